@@ -1,0 +1,26 @@
+#pragma once
+#include <Eigen/Core>
+#include <cstddef>
+
+#include "myriad/pose.hpp"
+
+namespace myriad {
+
+enum class Status {
+  tracking,   ///< Nearly all of the belief lies around the pose.
+  ambiguous,  ///< Rival places fit the scans too; the pose is the likeliest.
+};
+
+inline const char* to_string(Status status) { return status == Status::tracking ? "tracking" : "ambiguous"; }
+
+/// Where the robot is, after one scan.
+struct PoseEstimate {
+  Pose2 map_from_base;
+  Eigen::Matrix3d covariance = Eigen::Matrix3d::Zero();  ///< Of x, y and yaw, in the map's frame.
+  Status status = Status::ambiguous;
+  std::size_t particles = 0;
+  double ess = 0;        ///< The effective sample size.
+  bool updated = false;  ///< Whether the filter stepped. If not, odometry carried the last pose forward.
+};
+
+}  // namespace myriad
