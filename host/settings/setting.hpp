@@ -1,0 +1,46 @@
+#pragma once
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "myriad/pose.hpp"
+
+namespace myriad {
+
+using Json = nlohmann::ordered_json;
+
+/// The least and the greatest value allowed, both included. NaN and infinity never are.
+struct Range {
+  static constexpr double unbounded = std::numeric_limits<double>::infinity();
+  double min = -unbounded, max = unbounded;
+};
+
+/// One declared setting, bound to the variable that holds it.
+struct Setting {
+  using Null = std::monostate;
+  using Count = std::uint64_t;
+  /// An enum is held as its name, and an empty optional as Null.
+  using Value =
+      std::variant<Null, bool, int, Count, double, std::vector<Count>, std::string, std::filesystem::path, Pose2>;
+
+  std::string key, unit, help;
+  Range range;
+  std::vector<std::string> names;  ///< An enum's choices.
+  bool nullable = false;
+  Value type;  ///< Any value of the setting's type.
+  Value default_value;
+  std::function<Value()> get;
+  std::function<void(const Value&)> set;
+
+  template <class T>
+  bool is() const {
+    return std::holds_alternative<T>(type);
+  }
+};
+
+}  // namespace myriad
