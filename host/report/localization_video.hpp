@@ -1,0 +1,41 @@
+#pragma once
+#include <filesystem>
+#include <memory>
+#include <span>
+
+#include "myriad/occupancy_grid.hpp"
+#include "myriad/scan.hpp"
+#include "report/scan_record.hpp"
+
+namespace myriad {
+
+/// Films a localization run: the whole map, beside a view that follows the robot.
+///
+///   video.add(record);
+///   if (video.frame_due()) video.add_frame(scan, draws);
+///
+/// A cloud is a few thousand equally weighted poses in the map's frame.
+class LocalizationVideo {
+ public:
+  /// The map must outlive the video. `speed_up` is the seconds of log in a second of video.
+  LocalizationVideo(const std::filesystem::path& file, const OccupancyGrid& map, double speed_up = 20);
+  ~LocalizationVideo();
+
+  /// Opens the video with the belief before the first scan. Optional.
+  void add_prior(std::span<const Pose2> cloud, std::size_t particles);
+
+  /// Takes every scan, filmed or not, so that the trail is whole.
+  void add(const ScanRecord& record);
+  /// Whether to film the scan just added.
+  bool frame_due() const;
+  void add_frame(const Scan& scan, std::span<const Pose2> cloud);
+
+  /// Closes the file. Throws if it is not whole.
+  void finish();
+
+ private:
+  class Film;
+  std::unique_ptr<Film> film_;
+};
+
+}  // namespace myriad
