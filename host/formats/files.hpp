@@ -1,0 +1,18 @@
+#pragma once
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+
+namespace myriad {
+
+/// Throws InputError if `file` is missing, unreadable, a folder or empty. `wanted` is, say, "a CARMEN log".
+void check_readable(const std::filesystem::path& file, std::string_view wanted);
+
+/// The bytes of a file that passes `check_readable`.
+std::string read_bytes(const std::filesystem::path& file, std::string_view wanted);
+
+/// Closes `out`. Throws InputError about `file` if any of its writes failed.
+void finish_writing(std::ofstream& out, const std::filesystem::path& file);
+
+}  // namespace myriad
