@@ -40,16 +40,17 @@ double gap(const Pose2& a, const Pose2& b) { return std::max(distance(a, b), std
 
 bool same_mount(const Pose2& a, const Pose2& b) { return gap(a, b) < 0.02; }
 
-/// Whether two records can be neighbours in one run. Generous, as real odometry arrives in bursts.
-bool adjoin(const StampedPose& a, const StampedPose& b) {
+/// How far apart two records are, where 1 is as much as a minute, or as a burst of real odometry could cover.
+double separation(const StampedPose& a, const StampedPose& b) {
   const double seconds = std::abs(a.time - b.time);
-  return seconds < 60 && gap(a.pose, b.pose) < 1 + 5 * seconds;
+  return std::max(seconds / 60, gap(a.pose, b.pose) / (1 + 2 * seconds));
 }
 
 /// Whether two lines are one sweep under two tags.
 bool are_twins(const Record& a, const Record& b) {
-  return a.has_angles != b.has_angles &&
-         (std::abs(a.entry.scan.time - b.entry.scan.time) < 1e-3 || a.entry.scan.ranges == b.entry.scan.ranges);
+  if (a.has_angles == b.has_angles) return false;
+  return std::abs(a.entry.scan.time - b.entry.scan.time) < 1e-3 ||
+         (a.entry.scan.ranges == b.entry.scan.ranges && gap(a.entry.odom_from_base, b.entry.odom_from_base) < 1e-3);
 }
 
 }  // namespace
@@ -137,14 +138,16 @@ class CarmenReader::Stream {
     }
   }
 
-  /// A spike fits neither of its two nearest records, though they fit each other. A lasting jump is not one.
+  /// A spike is much farther from its two nearest records than they are from each other. A lasting jump is not.
   bool is_spike(const StampedPose& odometry) const {
     std::vector<StampedPose> near;
     for (std::size_t i = 0; i < 2; ++i) {
       if (i < behind_.size()) near.push_back(behind_.rbegin()[i]);
       if (i < ahead_.size()) near.push_back(ahead_[i].odometry());
     }
-    return near.size() >= 2 && adjoin(near[0], near[1]) && !adjoin(odometry, near[0]) && !adjoin(odometry, near[1]);
+    if (near.size() < 2) return false;
+    return std::min(separation(odometry, near[0]), separation(odometry, near[1])) >
+           1 + 2 * separation(near[0], near[1]);
   }
 
   /// A mount is rigid, so most lines must agree on it. Where a mapper corrected one of the two poses they do not,
