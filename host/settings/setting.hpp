@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -36,6 +37,16 @@ struct Setting {
   Value default_value;
   std::function<Value()> get;
   std::function<void(const Value&)> set;
+
+  bool is_nested() const { return key.find('.') != std::string::npos; }
+
+  /// How the command line names it: `--initial-pose`, or `--set sensor.sigma=VALUE`.
+  std::string flag() const {
+    if (is_nested()) return "--set " + key + "=VALUE";
+    std::string flag = "--" + key;
+    std::ranges::replace(flag, '_', '-');
+    return flag;
+  }
 
   template <class T>
   bool is() const {

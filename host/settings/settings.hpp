@@ -65,7 +65,7 @@ class Settings {
   /// Refuses a member that a C++ caller has put out of range.
   void check() const;
 
-  /// Refuses a top-level setting that is still null or an empty path.
+  /// Refuses a setting that is still null or an empty path.
   void require(const std::string& key) const;
 
   /// Every value, with absolute paths: a config that repeats the run.

@@ -1,0 +1,127 @@
+#include "settings/value.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+namespace myriad {
+namespace {
+
+using Count = Setting::Count;
+using Counts = std::vector<Count>;
+using Path = std::filesystem::path;
+
+template <class... Cases>
+auto match(const Setting::Value& value, Cases... cases) {
+  struct Overloads : Cases... {
+    using Cases::operator()...;
+  };
+  return std::visit(Overloads{cases...}, value);
+}
+
+std::string_view trimmed(std::string_view text, std::string_view front = " +", std::string_view back = " ") {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(front)));
+  return text.substr(0, text.find_last_not_of(back) + 1);
+}
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  text = trimmed(text);
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+template <class Integer>
+std::optional<Integer> parse_whole(std::string_view text) {
+  if (const auto exact = parse_number<Integer>(text)) return exact;
+
+  // As an exponent, since 1.1 times 1000 is not quite 1100.
+  std::string spelt(trimmed(text));
+  if (spelt.ends_with('k') || spelt.ends_with('K')) spelt.replace(spelt.size() - 1, 1, "e3");
+  if (spelt.ends_with('M')) spelt.replace(spelt.size() - 1, 1, "e6");
+  const auto number = parse_number<double>(spelt);
+  constexpr double first_inexact = 0x1p53;
+  if (!number || *number != std::floor(*number) || std::abs(*number) >= first_inexact) return std::nullopt;
+  const auto whole = static_cast<std::int64_t>(*number);
+  return std::in_range<Integer>(whole) ? std::optional<Integer>(whole) : std::nullopt;
+}
+
+template <class T>
+std::optional<std::vector<T>> parse_list(std::string_view text, std::optional<T> (*parse_item)(std::string_view)) {
+  text = trimmed(text, " [", " ]");
+  std::vector<T> items;
+  for (std::size_t begin = 0; !text.empty() && begin <= text.size();) {
+    const std::size_t end = std::min(text.size(), text.find(',', begin));
+    const auto item = parse_item(text.substr(begin, end - begin));
+    if (!item) return std::nullopt;
+    items.push_back(*item);
+    begin = end + 1;
+  }
+  return items;
+}
+
+std::string bounds(const Range& range) {
+  const bool has_min = std::isfinite(range.min), has_max = std::isfinite(range.max);
+  if (has_min && has_max) return fmt::format(" from {} to {}", range.min, range.max);
+  if (has_min) return fmt::format(" of at least {}", range.min);
+  return has_max ? fmt::format(" of at most {}", range.max) : "";
+}
+
+}  // namespace
+
+std::optional<Setting::Value> parse(const Setting& setting, std::string_view text) {
+  using Parsed = std::optional<Setting::Value>;
+  return match(
+      setting.type, [](Setting::Null) { return Parsed(); },
+      [&](bool) { return text == "true" || text == "false" ? Parsed(text == "true") : Parsed(); },
+      [&](int) { return Parsed(parse_whole<int>(text)); }, [&](Count) { return Parsed(parse_whole<Count>(text)); },
+      [&](double) { return Parsed(parse_number<double>(text)); },
+      [&](const Counts&) { return Parsed(parse_list(text, parse_whole<Count>)); },
+      [&](const std::string&) { return Parsed(std::string(text)); }, [&](const Path&) { return Parsed(Path(text)); },
+      [&](const Pose2&) {
+        const auto parts = parse_list(text, parse_number<double>);
+        return parts && parts->size() == 3 ? Parsed(Pose2{(*parts)[0], (*parts)[1], (*parts)[2]}) : Parsed();
+      });
+}
+
+std::string to_text(const Setting::Value& value) {
+  return match(
+      value, [](Setting::Null) { return std::string("null"); }, [](const Path& path) { return path.string(); },
+      [](const Counts& counts) { return fmt::format("{}", fmt::join(counts, ",")); },
+      [](const Pose2& pose) { return fmt::format("{},{},{}", pose.x, pose.y, pose.yaw); },
+      [](const auto& plain) { return fmt::to_string(plain); });
+}
+
+bool allows(const Setting& setting, const Setting::Value& value) {
+  const auto in_range = [&](double number) {
+    return std::isfinite(number) && number >= setting.range.min && number <= setting.range.max;
+  };
+  return match(
+      value, [&](Setting::Null) { return setting.nullable; }, [](const Path&) { return true; },
+      [&](const std::string& name) { return setting.names.empty() || std::ranges::count(setting.names, name) > 0; },
+      [&](const Counts& counts) { return std::ranges::all_of(counts, in_range); },
+      [](const Pose2& pose) { return is_finite(pose); }, [&](auto number) { return in_range(number); });
+}
+
+std::string allowed_values(const Setting& setting) {
+  const std::string range = bounds(setting.range);
+  const std::string words = match(
+      setting.type, [](bool) -> std::string { return "true or false"; },
+      [&](double) { return (range.empty() ? "a finite number" : "a number") + range; },
+      [&](Count) { return "a whole number" + (range.empty() ? " from 0 to 2^64 - 1" : range); },
+      [&](const Counts&) { return "a list of whole numbers" + range + ", separated by commas"; },
+      [&](const std::string&) {
+        return setting.names.empty() ? "a text" : fmt::format("one of {}", fmt::join(setting.names, ", "));
+      },
+      [](const Path&) -> std::string { return "a path"; },
+      [](const Pose2&) -> std::string { return "three finite numbers X,Y,YAW"; },
+      [&](auto) { return "a whole number" + range; });
+  return setting.nullable ? words + ", or null" : words;
+}
+
+}  // namespace myriad
