@@ -1,0 +1,10 @@
+find_package(CLI11 REQUIRED)
+
+add_library(myriad_command_line STATIC command_line.cpp flags.cpp)
+target_link_libraries(myriad_command_line PUBLIC myriad_settings PRIVATE CLI11::CLI11)
+target_compile_definitions(myriad_command_line PRIVATE MYRIAD_VERSION="${PROJECT_VERSION}")
+# Flags are read once a run, and optimising CLI11 would double the time that it takes to compile.
+target_compile_options(myriad_command_line PRIVATE -O0)
+
+add_executable(myriad main.cpp simulate_localize.cpp)
+target_link_libraries(myriad PRIVATE myriad_command_line myriad_formats myriad_simulation)
