@@ -33,8 +33,8 @@ class MutedStderr {
   }
 
  private:
-  static inline std::mutex one_at_a_time_;
-  std::lock_guard<std::mutex> lock_{one_at_a_time_};
+  static inline std::mutex one_at_a_time;
+  std::lock_guard<std::mutex> lock_{one_at_a_time};
   int saved_ = dup(STDERR_FILENO);
 };
 

@@ -128,7 +128,8 @@ TEST_F(RosMapTest, ReadsYamlAsWindowsSavesIt) {
 
 TEST_F(RosMapTest, ReadsAMapOf12000By4000Cells) {
   for (const auto& [width, height] : {std::pair{12000, 4000}, {4000, 12000}}) {
-    std::string image = fmt::format("P5 {} {} 255\n", width, height) + std::string(48'000'000, '\xFE');
+    std::string image = fmt::format("P5 {} {} 255\n", width, height);
+    image.append(48'000'000, '\xFE');
     image.back() = 0;
     const OccupancyGrid grid = read(image).grid;
     EXPECT_EQ(grid.at(width - 1, 0), Cell::occupied);
