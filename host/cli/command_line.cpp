@@ -59,7 +59,7 @@ Command& take_command(std::vector<Command>& commands, Words& words) {
 
 std::string describe(std::vector<Command>& commands, Words words) {
   if (std::ranges::any_of(words, asks_for_help)) return overview(commands);
-  std::ranges::stable_partition(words, [](const std::string& word) { return !word.starts_with('-'); });
+  std::stable_partition(words.begin(), words.end(), [](const std::string& word) { return !word.starts_with('-'); });
   if (words.empty() || words[0].starts_with('-'))
     throw InputError(fmt::format("config needs a command, as in `myriad config {}`", commands.front().name));
   const Settings& settings = take_command(commands, words).settings;
