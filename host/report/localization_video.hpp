@@ -34,7 +34,7 @@ class LocalizationVideo {
   void finish();
 
  private:
-  class Film;
+  struct Film;
   std::unique_ptr<Film> film_;
 };
 

@@ -1,4 +1,6 @@
 #pragma once
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -7,7 +9,7 @@ namespace myriad {
 /// Text that HTML and SVG show as it is, between tags or in an attribute.
 std::string escaped(std::string_view text);
 
-std::string base64(std::string_view bytes);
+std::string base64(std::span<const std::uint8_t> bytes);
 
 /// A number to a few significant digits: "0.25", "950", "1.5k", "16.8M".
 std::string compact(double number, int digits = 3);

@@ -1,0 +1,51 @@
+#include "report/canvas.hpp"
+
+#include <opencv2/imgproc.hpp>
+#include <vector>
+
+namespace myriad::canvas {
+namespace {
+
+constexpr int fraction_bits = 4;
+
+/// In OpenCV's fixed point. Whatever would overflow it, NaN too, is put well off the picture.
+int fixed(double pixels) {
+  constexpr double reach = 16000;
+  return cvRound(std::fmin(std::fmax(pixels, -reach), reach) * (1 << fraction_bits));
+}
+
+/// OpenCV puts whole coordinates at the centres of pixels.
+cv::Point fixed(Point point) { return {fixed(point.x - 0.5), fixed(point.y - 0.5)}; }
+
+}  // namespace
+
+void dot(cv::Mat& picture, Point centre, double radius, Colour colour) {
+  cv::circle(picture, fixed(centre), fixed(radius), bgr(colour), cv::FILLED, cv::LINE_AA, fraction_bits);
+}
+
+void line(cv::Mat& picture, std::span<const Point> points, Colour colour, int width) {
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    if (!is_finite(points[i - 1]) || !is_finite(points[i])) continue;
+    cv::line(picture, fixed(points[i - 1]), fixed(points[i]), bgr(colour), width, cv::LINE_AA, fraction_bits);
+  }
+}
+
+void fill(cv::Mat& picture, std::span<const Point> outline, Colour colour, double opacity) {
+  std::vector<cv::Point> corners;
+  for (const Point point : outline) {
+    if (is_finite(point)) corners.push_back(fixed(point));
+  }
+  if (corners.empty()) return;
+  cv::Mat filled = opacity < 1 ? picture.clone() : picture;
+  cv::fillPoly(filled, std::vector<std::vector<cv::Point>>{corners}, bgr(colour), cv::LINE_AA, fraction_bits);
+  if (opacity < 1) cv::addWeighted(filled, opacity, picture, 1 - opacity, 0, picture);
+}
+
+double text(cv::Mat& picture, Point at, const std::string& words, Colour colour, int height) {
+  constexpr int font = cv::FONT_HERSHEY_DUPLEX;
+  const double scale = cv::getFontScaleFromHeight(font, height);
+  cv::putText(picture, words, {cvRound(at.x), cvRound(at.y)}, font, scale, bgr(colour), 1, cv::LINE_AA);
+  return at.x + cv::getTextSize(words, font, scale, 1, nullptr).width;
+}
+
+}  // namespace myriad::canvas

@@ -1,0 +1,32 @@
+#pragma once
+#include <deque>
+
+#include "report/point.hpp"
+
+namespace myriad {
+
+/// What the report keeps of a run, in few bytes a scan. Seconds count from the first scan, metres are in the grid's
+/// frame, and angles are in degrees.
+struct LocalizationHistory {
+  struct Spot {
+    Spot(Point point) : x(point.x), y(point.y) {}
+    operator Point() const { return {x, y}; }
+    float x, y;
+  };
+  struct Step {
+    float time;
+    Spot estimate, odometry;  ///< Odometry is a gap until it has a tracking pose to start from.
+    float position_sd, heading_sd, particles, ess, milliseconds;
+    bool tracking, updated;
+  };
+  struct Comparison {
+    float time;
+    Spot reference;
+    float position_error, heading_error;
+  };
+
+  std::deque<Step> steps;
+  std::deque<Comparison> comparisons;
+};
+
+}  // namespace myriad

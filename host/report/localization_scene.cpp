@@ -1,0 +1,166 @@
+#include "report/localization_scene.hpp"
+
+#include <array>
+#include <numbers>
+#include <opencv2/core.hpp>
+
+#include "report/canvas.hpp"
+#include "report/ellipse.hpp"
+#include "report/text.hpp"
+
+namespace myriad {
+namespace {
+
+constexpr MapColours map_colours{.unknown = 0x0f172a, .free = 0x1e293b, .occupied = 0x94a3b8};
+constexpr Colour bar_colour = 0x020617, text_colour = 0xe2e8f0, trail_colour = 0x3b82f6, reference_colour = 0x34d399,
+                 scan_colour = 0x22d3ee, cloud_colour = 0xfb923c;
+
+constexpr int bar_height = 48;
+const cv::Rect near_panel(0, bar_height, 700, LocalizationScene::height - bar_height);
+const cv::Rect whole_panel(704, bar_height, LocalizationScene::width - 704, near_panel.height);
+constexpr double near_reach = 7;  // Metres from the robot to the edge of the view that follows it.
+
+/// Adds a point to a trail, unless it is where the last one was. Returns whether it did.
+bool extend(std::deque<Point>& trail, Point point) {
+  constexpr std::size_t longest = 400;
+  constexpr double spacing = 0.1;
+  if (!trail.empty() && (distance(trail.back(), point) < spacing || !(is_finite(trail.back()) || is_finite(point)))) {
+    return false;
+  }
+  if (trail.size() == longest) trail.pop_front();
+  trail.push_back(point);
+  return true;
+}
+
+Region around(Point centre) { return Region{centre, centre}.grown(near_reach); }
+
+}  // namespace
+
+LocalizationScene::LocalizationScene(const OccupancyGrid& map)
+    : map_(map),
+      known_(known_region(map)),
+      whole_view_(known_, whole_panel.size()),
+      whole_map_(draw_map(whole_view_)) {}
+
+void LocalizationScene::add(const ScanRecord& record) {
+  estimate_ = record.estimate;
+  if (record.reference) extend(references_, on_grid(map_, *record.reference));
+
+  // While there are rivals the pose leaps between them, so it leaves no trail.
+  const Point last = trail_.empty() ? gap : trail_.back();
+  const Point next = estimate_.status == Status::tracking ? on_grid(map_, estimate_.map_from_base) : gap;
+  if (extend(trail_, next)) {
+    canvas::line(whole_map_, std::array{whole_view_.pixel(last), whole_view_.pixel(next)}, trail_colour);
+  }
+}
+
+cv::Mat LocalizationScene::draw(double seconds, const Scan& scan, std::span<const Pose2> cloud) const {
+  const MapView near_view(around(on_grid(map_, estimate_.map_from_base)).within(known_.grown(1000)), near_panel.size());
+  cv::Mat near = draw_map(near_view);
+  draw_scan(near, near_view, scan, 1.6);
+  draw_trail(near, near_view);
+  draw_robot(near, near_view, 20);
+  draw_cloud(near, near_view, cloud);
+  draw_ellipse(near, near_view);
+
+  cv::Mat whole = whole_map_.clone();
+  draw_scan(whole, whole_view_, scan, 0.5);
+  draw_cloud(whole, whole_view_, cloud);
+  draw_robot(whole, whole_view_, 10);
+
+  const Colour colour = estimate_.status == Status::tracking ? reference_colour : palette::amber;
+  return compose(near, whole, seconds, to_string(estimate_.status), colour, estimate_.particles);
+}
+
+cv::Mat LocalizationScene::draw_prior(std::span<const Pose2> cloud, std::size_t particles) const {
+  Region spread;
+  for (const Pose2& pose : cloud) spread.hold(on_grid(map_, pose));
+  const MapView near_view(spread.grown(near_reach).within(known_), near_panel.size());
+  cv::Mat near = draw_map(near_view), whole = whole_map_.clone();
+  draw_cloud(near, near_view, cloud);
+  draw_cloud(whole, whole_view_, cloud);
+  return compose(near, whole, 0, "starting", text_colour, particles);
+}
+
+cv::Mat LocalizationScene::draw_map(const MapView& view) const {
+  cv::Mat picture = view.draw(map_, map_colours);
+  const ScaleBar bar = view.scale_bar();
+  const Point left{20, picture.rows - 20.0};
+  canvas::line(picture, std::array{left, Point{left.x + bar.pixels, left.y}}, text_colour, 2);
+  canvas::text(picture, {left.x, left.y - 10}, bar.label, text_colour);
+  return picture;
+}
+
+void LocalizationScene::draw_trail(cv::Mat& picture, const MapView& view) const {
+  std::vector<Point> pixels;
+  for (const Point point : trail_) pixels.push_back(view.pixel(point));
+  for (const Point point : references_) canvas::dot(picture, view.pixel(point), 2.5, reference_colour);
+  canvas::line(picture, pixels, trail_colour, 2);
+}
+
+void LocalizationScene::draw_scan(cv::Mat& picture, const MapView& view, const Scan& scan, double radius) const {
+  const Pose2 map_from_laser = estimate_.map_from_base * scan.base_from_laser;
+  const Point laser = pixel(view, map_from_laser);
+  std::vector<Point> swept{laser}, ends;
+  for (std::size_t beam = 0; beam < scan.ranges.size(); ++beam) {
+    const bool returned = scan.is_return(scan.ranges[beam]);
+    if (returned)
+      ends.push_back(pixel(view, map_from_laser * Pose2{0, 0, scan.bearing(beam)} * Pose2{scan.ranges[beam]}));
+    swept.push_back(returned ? ends.back() : laser);
+  }
+  canvas::fill(picture, swept, scan_colour, 0.13);
+  for (const Point end : ends) canvas::dot(picture, end, radius, scan_colour);
+}
+
+void LocalizationScene::draw_cloud(cv::Mat& picture, const MapView& view, std::span<const Pose2> cloud) const {
+  for (const Pose2& pose : cloud) canvas::dot(picture, pixel(view, pose), 0.8, cloud_colour);
+}
+
+void LocalizationScene::draw_robot(cv::Mat& picture, const MapView& view, double length) const {
+  const double metres = length / view.pixels_per_metre();
+  const auto corner = [&](double ahead, double left) {
+    return pixel(view, estimate_.map_from_base * Pose2{ahead * metres, left * metres});
+  };
+  canvas::fill(picture, std::array{corner(1, 0), corner(-0.7, 0.65), corner(-0.35, 0), corner(-0.7, -0.65)},
+               palette::white);
+}
+
+void LocalizationScene::draw_ellipse(cv::Mat& picture, const MapView& view) const {
+  constexpr double deviations = 2.448;  // Holds 95% of a Gaussian in the plane.
+  constexpr int sides = 48;
+  const Ellipse ellipse = position_ellipse(estimate_.covariance);
+  const Pose2 map_from_ellipse{estimate_.map_from_base.x, estimate_.map_from_base.y, ellipse.yaw};
+  std::array<Point, sides + 1> outline;
+  for (int i = 0; i <= sides; ++i) {
+    const double angle = 2 * std::numbers::pi * i / sides;
+    outline[i] = pixel(view, map_from_ellipse * Pose2{deviations * ellipse.major * std::cos(angle),
+                                                      deviations * ellipse.minor * std::sin(angle)});
+  }
+  canvas::line(picture, outline, palette::pink, 2);
+}
+
+cv::Mat LocalizationScene::compose(const cv::Mat& near, const cv::Mat& whole, double seconds, const std::string& status,
+                                   Colour colour, std::size_t particles) const {
+  cv::Mat frame(height, width, CV_8UC3, canvas::bgr(bar_colour));
+  near.copyTo(frame(near_panel));
+  whole.copyTo(frame(whole_panel));
+
+  constexpr double baseline = 31;
+  canvas::text(frame, {20, baseline}, clock_time(seconds), text_colour, 16);
+  canvas::text(frame, {130, baseline}, status, colour, 16);
+  canvas::text(frame, {280, baseline}, compact(particles) + " particles", text_colour, 16);
+
+  double left = 660;
+  const auto add_key = [&](const char* name, Colour mark) {
+    canvas::dot(frame, {left, baseline - 6}, 4, mark);
+    left = canvas::text(frame, {left + 11, baseline - 1}, name, map_colours.occupied, 13) + 26;
+  };
+  add_key("scan", scan_colour);
+  add_key("particles", cloud_colour);
+  add_key("95% region", palette::pink);
+  add_key("path", trail_colour);
+  if (!references_.empty()) add_key("reference", reference_colour);
+  return frame;
+}
+
+}  // namespace myriad

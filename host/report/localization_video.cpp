@@ -1,0 +1,71 @@
+#include "report/localization_video.hpp"
+
+#include <utility>
+
+#include "report/localization_scene.hpp"
+#include "report/video_writer.hpp"
+
+namespace myriad {
+namespace {
+
+constexpr int frames_per_second = 25;
+
+// At full speed a search would be over in a blink, so each of its first updates is held for a few frames.
+constexpr int slow_updates = 25, slow_frames = 4;
+
+// Stamps jitter backward by less than this many seconds. More means that the clock was set anew.
+constexpr double jitter = 5;
+
+}  // namespace
+
+struct LocalizationVideo::Film {
+  Film(const std::filesystem::path& file, const OccupancyGrid& map, double speed_up)
+      : writer(file, {LocalizationScene::width, LocalizationScene::height}, frames_per_second),
+        scene(map),
+        interval(speed_up / frames_per_second) {}
+
+  void hold(const cv::Mat& picture, int frames) {
+    for (int frame = 0; frame < frames; ++frame) writer.write(picture);
+  }
+
+  VideoWriter writer;
+  LocalizationScene scene;
+  double interval;  // Seconds of log from one frame to the next.
+  std::optional<double> start_time;
+  double seconds = 0, next_frame = 0;  // Since the start.
+  int slow_updates_left = slow_updates;
+  bool slow = false;
+};
+
+LocalizationVideo::LocalizationVideo(const std::filesystem::path& file, const OccupancyGrid& map, double speed_up)
+    : film_(std::make_unique<Film>(file, map, speed_up)) {}
+
+LocalizationVideo::~LocalizationVideo() = default;
+
+void LocalizationVideo::add_prior(std::span<const Pose2> cloud, std::size_t particles) {
+  film_->hold(film_->scene.draw_prior(cloud, particles), frames_per_second);
+}
+
+void LocalizationVideo::add(const ScanRecord& record) {
+  Film& film = *film_;
+  if (!film.start_time) film.start_time = record.time;
+  film.seconds = record.time - *film.start_time;
+  film.slow = record.estimate.updated && record.estimate.status != Status::tracking && film.slow_updates_left > 0;
+  film.scene.add(record);
+}
+
+bool LocalizationVideo::frame_due() const {
+  const Film& film = *film_;
+  return film.slow || film.seconds >= film.next_frame || film.seconds < film.next_frame - film.interval - jitter;
+}
+
+void LocalizationVideo::add_frame(const Scan& scan, std::span<const Pose2> cloud) {
+  Film& film = *film_;
+  film.hold(film.scene.draw(film.seconds, scan, cloud), film.slow ? slow_frames : 1);
+  film.next_frame = (std::floor(film.seconds / film.interval) + 1) * film.interval;
+  if (std::exchange(film.slow, false)) --film.slow_updates_left;
+}
+
+void LocalizationVideo::finish() { film_->writer.finish(); }
+
+}  // namespace myriad

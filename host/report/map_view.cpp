@@ -1,0 +1,81 @@
+#include "report/map_view.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "report/canvas.hpp"
+#include "report/round_number.hpp"
+#include "report/text.hpp"
+
+namespace myriad {
+namespace {
+
+/// The grid's own memory as an image, whose first row is the bottom of the map.
+cv::Mat cells_of(const OccupancyGrid& map) {
+  return {map.height, map.width, CV_8U, const_cast<Cell*>(map.cells.data())};
+}
+
+void paint(cv::Mat& picture, const cv::Mat& coverage, Colour colour) {
+  const cv::Vec4i paint = canvas::bgr(colour);
+  auto* pixel = picture.ptr<cv::Vec3b>();
+  for (const int share : std::span(coverage.data, coverage.total())) {
+    for (int c = 0; share > 0 && c < 3; ++c) (*pixel)[c] = (paint[c] * share + (*pixel)[c] * (255 - share)) / 255;
+    ++pixel;
+  }
+}
+
+}  // namespace
+
+Region known_region(const OccupancyGrid& map) {
+  cv::Rect known = cv::boundingRect(cells_of(map) != static_cast<int>(Cell::unknown));
+  if (known.empty()) known = {0, 0, map.width, map.height};
+  const double cell = map.resolution;
+  const Region region{{known.x * cell, known.y * cell}, {known.br().x * cell, known.br().y * cell}};
+  return region.grown(0.02 * std::max(region.width(), region.height()));
+}
+
+MapView::MapView(const Region& region, cv::Size size)
+    : size_(size),
+      pixels_per_metre_(std::min(size.width / region.width(), size.height / region.height())),
+      top_left_{region.centre().x - size.width / pixels_per_metre_ / 2,
+                region.centre().y + size.height / pixels_per_metre_ / 2} {}
+
+ScaleBar MapView::scale_bar() const {
+  const double metres = round_number_below(size_.width / pixels_per_metre_ / 4);
+  return {metres * pixels_per_metre_, metres < 1000 ? compact(metres) + " m" : compact(metres / 1000) + " km"};
+}
+
+cv::Mat MapView::draw(const OccupancyGrid& map, const MapColours& colours) const {
+  cv::Mat picture(size_, CV_8UC3, canvas::bgr(colours.unknown));
+  paint(picture, coverage(map, Cell::free), colours.free);
+  paint(picture, coverage(map, Cell::occupied), colours.occupied);
+  return picture;
+}
+
+/// How much of each pixel is of this kind, from 0 to 255.
+cv::Mat MapView::coverage(const OccupancyGrid& map, Cell kind) const {
+  const double cell = map.resolution, zoom = cell * pixels_per_metre_;
+  const Point corner{top_left_.x / cell, top_left_.y / cell};
+  const cv::Rect2d seen(corner.x, corner.y - size_.height / zoom, size_.width / zoom, size_.height / zoom);
+  const cv::Rect2d padded = seen - cv::Point2d(2, 2) + cv::Size2d(4, 4);
+  const cv::Rect window =
+      cv::Rect(padded & cv::Rect2d(0, 0, map.width, map.height)) & cv::Rect(0, 0, map.width, map.height);
+  if (window.empty()) return cv::Mat::zeros(size_, CV_8U);
+
+  cv::Mat mask = cells_of(map)(window) == static_cast<int>(kind);
+  if (zoom < 1) {
+    cv::resize(mask, mask, {cvCeil(window.width * zoom), cvCeil(window.height * zoom)}, 0, 0, cv::INTER_AREA);
+    if (kind == Cell::occupied) mask *= 1 / zoom;  // A wall one cell thick keeps its full colour.
+  }
+
+  // OpenCV puts whole coordinates at the centres of pixels, hence the halves.
+  const double across = zoom * window.width / mask.cols, up = zoom * window.height / mask.rows;
+  const Point origin = pixel({window.x * cell, window.y * cell});
+  const cv::Matx23d picture_from_mask(across, 0, origin.x + across / 2 - 0.5, 0, -up, origin.y - up / 2 - 0.5);
+  cv::Mat coverage;
+  cv::warpAffine(mask, coverage, picture_from_mask, size_);
+  // Enlarging spreads an edge over a whole cell; more contrast brings it back to a pixel.
+  if (zoom > 1) coverage.convertTo(coverage, CV_8U, zoom, 112 * (1 - zoom));
+  return coverage;
+}
+
+}  // namespace myriad

@@ -1,0 +1,171 @@
+#include "report/plot.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "report/scale.hpp"
+#include "report/svg.hpp"
+#include "report/text.hpp"
+
+namespace myriad {
+namespace {
+
+constexpr double width = 480, margin = 16, line_height = 19, frame_height = 170;
+constexpr double letter_width = 7;  // A generous mean: only the viewer knows its font.
+constexpr std::array series_colours{palette::blue, palette::orange, palette::green, palette::purple,
+                                    palette::teal, palette::pink,   palette::grey,  palette::ink};
+constexpr svg::Pen shading_pen{palette::amber, 10, svg::Stroke::line, 0.25};
+
+/// The part of the picture that holds the data.
+struct Frame {
+  Scale x, y;
+  double left, top, right = width - margin, bottom = top + frame_height;
+
+  double column(double value) const { return left + x.fraction(value) * (right - left); }
+  double row(double value) const { return bottom - y.fraction(value) * (bottom - top); }
+};
+
+std::string tick_label(double tick) { return compact(tick, 11); }
+
+Frame frame_of(const Plot& plot, double top) {
+  std::vector<double> xs, ys;
+  for (const auto& series : plot.series) {
+    for (const Point point : series.points) xs.push_back(point.x), ys.push_back(point.y);
+  }
+  if (plot.guide) ys.push_back(plot.guide->y);
+  const Scale y(ys, plot.y.log);
+  std::size_t letters = 4;  // At least, so that neighbouring plots line up.
+  for (const double tick : y.ticks()) letters = std::max(letters, tick_label(tick).size());
+  return {Scale(xs, plot.x.log), y, margin + line_height + letters * letter_width + 4, top};
+}
+
+/// Of the points in each column of pixels, keeps the highest, the lowest and one gap.
+std::vector<Point> thinned(const std::vector<Point>& pixels) {
+  if (pixels.size() <= 2 * width) return pixels;
+  std::map<int, std::size_t> highest, lowest, gaps;
+  int column = 0;
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    if (!is_finite(pixels[i])) {
+      gaps[column] = i;
+      continue;
+    }
+    column = static_cast<int>(pixels[i].x);
+    if (auto& top = highest.try_emplace(column, i).first->second; pixels[i].y < pixels[top].y) top = i;
+    if (auto& bottom = lowest.try_emplace(column, i).first->second; pixels[i].y > pixels[bottom].y) bottom = i;
+  }
+  std::set<std::size_t> indices;
+  for (const auto* chosen : {&highest, &lowest, &gaps}) {
+    for (const auto& entry : *chosen) indices.insert(entry.second);
+  }
+  std::vector<Point> kept;
+  kept.reserve(indices.size());
+  for (const std::size_t i : indices) kept.push_back(pixels[i]);
+  return kept;
+}
+
+/// The pens that draw a series, one over the other.
+std::vector<svg::Pen> pens_of(const Plot& plot, std::size_t index) {
+  const Plot::Series& series = plot.series[index];
+  const Colour colour = series_colours[index % series_colours.size()];
+  const bool dense = series.points.size() > width / 2;
+  std::vector<svg::Pen> pens;
+  if (series.marks != Plot::Marks::dots) pens.push_back({colour, dense ? 1.1 : 1.8, svg::Stroke::line, 0.9});
+  if (series.marks != Plot::Marks::line || series.points.size() == 1) {
+    pens.push_back({colour, dense ? 2.5 : 6, svg::Stroke::dots});
+  }
+  return pens;
+}
+
+std::string draw_series(const Plot& plot, std::size_t index, const Frame& frame) {
+  std::vector<Point> pixels = plot.series[index].points;
+  for (Point& point : pixels) point = {frame.column(point.x), frame.row(point.y)};
+  pixels = thinned(pixels);
+  std::string marks;
+  for (const svg::Pen& pen : pens_of(plot, index)) marks += svg::path(pixels, pen);
+  return marks;
+}
+
+/// Flows the keys into lines, and moves `baseline` down to the last of them.
+std::string draw_legend(const Plot& plot, double& baseline) {
+  std::string marks;
+  double left = width;
+  const auto add = [&](const std::string& name, const std::vector<svg::Pen>& pens) {
+    if (name.empty()) return;
+    const double indent = svg::swatch_width + 6, length = indent + name.size() * letter_width;
+    if (left + length > width - margin) left = margin, baseline += line_height;
+    for (const svg::Pen& pen : pens) marks += svg::swatch({left, baseline - 4}, pen);
+    marks += svg::text({left + indent, baseline}, name);
+    left += length + 10;
+  };
+  for (std::size_t i = 0; i < plot.series.size(); ++i) add(plot.series[i].name, pens_of(plot, i));
+  if (!plot.shading.spans.empty()) add(plot.shading.name, {shading_pen});
+  return marks;
+}
+
+std::string draw_axes(const Plot& plot, const Frame& frame) {
+  std::string marks;
+  std::vector<Point> grid;
+  for (const double tick : frame.x.ticks()) {
+    const double column = frame.column(tick);
+    grid.insert(grid.end(), {{column, frame.top}, {column, frame.bottom}, gap});
+    marks += svg::text({column, frame.bottom + line_height - 2}, tick_label(tick), R"(text-anchor="middle")");
+  }
+  for (const double tick : frame.y.ticks()) {
+    const double row = frame.row(tick);
+    grid.insert(grid.end(), {{frame.left, row}, {frame.right, row}, gap});
+    marks += svg::text({frame.left - 6, row + 4}, tick_label(tick), R"(text-anchor="end")");
+  }
+  return marks + svg::path(grid, {palette::mist}) +
+         svg::path(std::array{Point{frame.left, frame.bottom}, Point{frame.right, frame.bottom}}, {palette::grey}) +
+         svg::text({(frame.left + frame.right) / 2, frame.bottom + 2 * line_height - 2}, plot.x.label,
+                   R"(text-anchor="middle")") +
+         svg::text({-(frame.top + frame.bottom) / 2, margin + 10}, plot.y.label,
+                   R"svg(text-anchor="middle" transform="rotate(-90)")svg");
+}
+
+std::string draw_shading(const Plot::Shading& shading, const Frame& frame) {
+  std::string boxes;  // One path, so that overlaps are no darker.
+  for (const Plot::Span& span : shading.spans) {
+    const double from = std::clamp(frame.column(span.from), frame.left, frame.right);
+    const double to = std::clamp(frame.column(span.to), frame.left, frame.right);
+    if (std::isnan(from + to)) continue;
+    boxes += fmt::format("M{:.1f} {}h{:.1f}V{}H{:.1f}z", from, frame.top, std::max(to - from, 1.5), frame.bottom, from);
+  }
+  return fmt::format(R"(<path d="{}" fill="#{:06x}" opacity="{}"/>)", boxes, shading_pen.colour, shading_pen.opacity);
+}
+
+std::string draw_guide(const Plot::Guide& guide, const Frame& frame) {
+  const double row = frame.row(guide.y);
+  if (std::isnan(row)) return {};
+  return svg::path(std::array{Point{frame.left, row}, Point{frame.right, row}},
+                   {palette::ink, 1, svg::Stroke::dashes}) +
+         svg::text({frame.right - 2, row - 5}, guide.label,
+                   R"(text-anchor="end" stroke="#fff" stroke-width="3" paint-order="stroke")");
+}
+
+}  // namespace
+
+std::string Plot::svg() const {
+  double baseline = margin + 12;
+  std::string marks = svg::text({margin, baseline}, title,
+                                fmt::format(R"(font-size="14" font-weight="600" fill="#{:06x}")", palette::ink));
+  marks += draw_legend(*this, baseline);
+
+  // Room for one line of legend is kept even without one, so that neighbouring plots line up.
+  const Frame frame = frame_of(*this, std::max(baseline, margin + 12 + line_height) + 14);
+  marks += draw_shading(shading, frame) + draw_axes(*this, frame);
+  for (std::size_t i = series.size(); i-- > 0;) marks += draw_series(*this, i, frame);  // The first lies on top.
+  if (guide) marks += draw_guide(*guide, frame);
+
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" height="{1}" role="img" )"
+      R"(aria-label="{2}" font-family="system-ui, sans-serif" font-size="12.5" fill="#{3:06x}">)"
+      R"(<rect width="{0}" height="{1}" fill="#fff"/>{4}</svg>)",
+      width, frame.bottom + 2 * line_height + 12, escaped(title), palette::grey, marks);
+}
+
+}  // namespace myriad

@@ -1,0 +1,63 @@
+#include "report/scale.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "report/round_number.hpp"
+
+namespace myriad {
+namespace {
+
+constexpr double nothing = std::numeric_limits<double>::quiet_NaN();
+
+std::vector<double> multiples_between(double low, double high, double step) {
+  std::vector<double> multiples;
+  for (auto i = std::llround(std::ceil(low / step)); i * step <= high; ++i) multiples.push_back(i * step);
+  return multiples;
+}
+
+std::vector<double> even_ticks(double low, double high) {
+  return multiples_between(low, high, round_number_below((high - low) / 3));
+}
+
+}  // namespace
+
+Scale::Scale(std::span<const double> values, bool log) : log_(log), low_(nothing), high_(nothing) {
+  for (const double value : values) {
+    low_ = std::fmin(low_, linear(value));
+    high_ = std::fmax(high_, linear(value));
+  }
+  if (std::isnan(low_)) low_ = 0, high_ = 1;
+
+  const bool from_zero = !log && low_ >= 0 && low_ <= high_ / 2;
+  const bool constant = high_ - low_ <= 1e-9 * std::abs(high_) + 1e-200;
+  const double room_for_constant = log ? 0.35 : std::max(std::abs(high_) / 2, 1.0);
+  const double margin = constant ? room_for_constant : 0.04 * (high_ - low_);
+  low_ = from_zero ? 0 : low_ - margin;
+  high_ += margin;
+}
+
+double Scale::linear(double value) const {
+  constexpr double largest = 1e200;  // Beyond this, margins and ticks could overflow.
+  if (log_) return value > 1 / largest && value < largest ? std::log10(value) : nothing;
+  return std::abs(value) < largest ? value : nothing;
+}
+
+std::vector<double> Scale::ticks() const {
+  if (!log_) return even_ticks(low_, high_);
+  const double decades = high_ - low_;
+  if (decades < 1) return even_ticks(std::pow(10, low_), std::pow(10, high_));
+
+  const auto factors = decades < 2.5 ? std::vector{1, 2, 5} : std::vector{1};
+  std::vector<double> ticks;
+  for (const double exponent : multiples_between(std::floor(low_), high_, std::ceil(decades / 8))) {
+    for (const int factor : factors) {
+      const double tick = factor * std::pow(10, exponent);
+      if (fraction(tick) >= 0 && fraction(tick) <= 1) ticks.push_back(tick);
+    }
+  }
+  return ticks;
+}
+
+}  // namespace myriad
