@@ -9,7 +9,7 @@
 /// Smooth marks on a video's frame, placed to a fraction of a pixel. Points may lie anywhere, or be NaN.
 namespace myriad::canvas {
 
-inline cv::Scalar bgr(Colour colour) { return cv::Scalar(colour & 255, colour >> 8 & 255, colour >> 16); }
+inline cv::Vec3b bgr(Colour colour) { return cv::Vec3i(colour & 255, colour >> 8 & 255, colour >> 16); }
 
 void dot(cv::Mat& picture, Point centre, double radius, Colour colour);
 

@@ -33,7 +33,7 @@ void CloudStrip::add(std::span<const Pose2> cloud, std::string caption) {
 
 std::vector<Figure> CloudStrip::figures(const Region& known) const {
   constexpr int pixels = 520;
-  constexpr double surroundings = 2.5;  // In metres: enough to show a wall or two beside a tight cloud.
+  constexpr double sight = 2.5;  // In metres: enough to show a wall or two beside a tight cloud.
   std::vector<Figure> figures;
   const std::size_t count = std::min(panels, snapshots_.size());
   for (std::size_t panel = 0; panel < count; ++panel) {
@@ -43,8 +43,7 @@ std::vector<Figure> CloudStrip::figures(const Region& known) const {
     // The halo shows where there are particles at all: a whole rival may fall on one pixel.
     const std::vector<Layer> layers{{snapshot.points, {palette::orange, 13, svg::Stroke::dots, 0.18}},
                                     {snapshot.points, {palette::orange, 1.7, svg::Stroke::dots}}};
-    figures.push_back(
-        {map_figure(map_, region.grown(surroundings).within(known), pixels, pixels, layers), snapshot.caption});
+    figures.push_back({map_figure(map_, surroundings(region, sight, known), pixels, pixels, layers), snapshot.caption});
   }
   return figures;
 }

@@ -8,8 +8,8 @@ using Colour = std::uint32_t;
 
 namespace palette {
 inline constexpr Colour blue = 0x2563eb, orange = 0xea580c, green = 0x059669, purple = 0x9333ea, pink = 0xdb2777,
-                        teal = 0x0891b2, amber = 0xf59e0b, ink = 0x1e293b, grey = 0x64748b, mist = 0xe2e8f0,
-                        white = 0xffffff;
+                        teal = 0x0891b2, mint = 0x34d399, amber = 0xf59e0b, ink = 0x1e293b, grey = 0x64748b,
+                        mist = 0xe2e8f0, white = 0xffffff;
 }  // namespace palette
 
 }  // namespace myriad

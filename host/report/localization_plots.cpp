@@ -10,14 +10,19 @@ namespace {
 using Step = LocalizationHistory::Step;
 using Comparison = LocalizationHistory::Comparison;
 
-/// Whether the peaks, as of a search, would flatten all the rest on a linear axis.
-bool needs_log_axis(const Plot& plot) {
+/// Turns to a log axis if the peaks, as of a search, would flatten all the rest on a linear one.
+void choose_y_axis(Plot& plot) {
   std::vector<double> values;
   for (const Point point : plot.series.front().points) {
     if (point.y > 0) values.push_back(point.y);
   }
   std::sort(values.begin(), values.end());
-  return !values.empty() && std::max(values.back(), plot.guide ? plot.guide->y : 0) > 25 * values[values.size() / 2];
+  if (values.empty()) return;
+  const double median = values[values.size() / 2];
+  plot.y.log = std::max(values.back(), plot.guide ? plot.guide->y : 0) > 25 * median;
+  if (!plot.y.log) return;
+  // An error that is next to nothing by chance would stretch the axis over decades of no interest.
+  for (Point& point : plot.series.front().points) point.y = std::max(point.y, median / 30);
 }
 
 /// Draws plots that share a time axis, and shade the same ambiguous stretches.
@@ -43,7 +48,7 @@ class Timeline {
 
   Figure figure(Plot plot) const {
     plot.x.label = unit_ == 1 ? "time (s)" : "time (min)";
-    plot.y.log = needs_log_axis(plot);
+    choose_y_axis(plot);
     plot.shading = {"ambiguous", ambiguous_};
     plot.series.push_back({.points = ends_});
     return {plot.svg()};
@@ -79,7 +84,7 @@ std::vector<Figure> localization_plots(const LocalizationHistory& history) {
   add("Particles", "count",
       {timeline.series(updates, &Step::particles, "in all"), timeline.series(updates, &Step::ess, "effective")});
   add("Update time", "milliseconds", {timeline.series(updates, &Step::milliseconds)},
-      Plot::Guide{1000.0 / 30, "30 Hz"});
+      Plot::Guide{1000.0 / 30, "33 ms (30 Hz)"});
   return figures;
 }
 

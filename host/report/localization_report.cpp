@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "report/cloud_strip.hpp"
@@ -16,19 +17,9 @@ namespace {
 
 double degrees(double radians) { return radians * 180 / std::numbers::pi; }
 
-/// The ground that the robot covered and what it saw from there: on a large site, little of the map.
-Region surroundings(Region covered, const Region& known) {
-  constexpr double sight = 10;
-  Region region = covered.grown(sight).within(known);
-  covered = covered.grown(1).within(known.grown(sight));  // Off the map is worth seeing; far off is not.
-  region.hold(covered.low);
-  region.hold(covered.high);
-  return region;
-}
-
 Figure path_figure(const OccupancyGrid& map, const Region& known, const LocalizationHistory& history) {
   using svg::Stroke;
-  Layer odometry{{}, {palette::pink, 1, Stroke::dashes, 0.55}}, reference{{}, {0x34d399, 5.5, Stroke::dots}},
+  Layer odometry{{}, {palette::pink, 1.1, Stroke::dashes, 0.65}}, reference{{}, {palette::mint, 6, Stroke::dots, 0.7}},
       guesses{{}, {palette::amber, 6, Stroke::dots}}, path{{}, {palette::blue, 1.6}},
       start{{}, {palette::ink, 10, Stroke::dots}};
   for (const auto& step : history.steps) {
@@ -57,7 +48,8 @@ Figure path_figure(const OccupancyGrid& map, const Region& known, const Localiza
   }
 
   constexpr int width = 1400;
-  const Region region = surroundings(covered, known);
+  constexpr double sight = 10;  // Metres around the path: on a large site, that is little of the map.
+  const Region region = surroundings(covered, sight, known);
   const int height = static_cast<int>(width * std::clamp(region.height() / region.width(), 0.35, 0.8));
   const Layer ring{start.points, {palette::white, 15, Stroke::dots}};
   figure.svg = map_figure(map, region, width, height, {odometry, reference, guesses, path, ring, start});

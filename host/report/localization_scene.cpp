@@ -1,8 +1,10 @@
 #include "report/localization_scene.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numbers>
 #include <opencv2/core.hpp>
+#include <set>
 
 #include "report/canvas.hpp"
 #include "report/ellipse.hpp"
@@ -11,14 +13,14 @@
 namespace myriad {
 namespace {
 
-constexpr MapColours map_colours{.unknown = 0x0f172a, .free = 0x1e293b, .occupied = 0x94a3b8};
-constexpr Colour bar_colour = 0x020617, text_colour = 0xe2e8f0, trail_colour = 0x3b82f6, reference_colour = 0x34d399,
-                 scan_colour = 0x22d3ee, cloud_colour = 0xfb923c;
+constexpr MapColours map_colours{.unknown = 0x0f172a, .free = 0x1e293b, .occupied = 0x8190a6};
+constexpr Colour bar_colour = 0x020617, text_colour = 0xe2e8f0, trail_colour = 0x3b82f6,
+                 reference_colour = palette::mint, scan_colour = 0x38e8ff, cloud_colour = 0xfb923c;
 
-constexpr int bar_height = 48;
-const cv::Rect near_panel(0, bar_height, 700, LocalizationScene::height - bar_height);
-const cv::Rect whole_panel(704, bar_height, LocalizationScene::width - 704, near_panel.height);
-constexpr double near_reach = 7;  // Metres from the robot to the edge of the view that follows it.
+constexpr int bar_height = 44;
+const cv::Rect near_panel(0, bar_height, 532, LocalizationScene::height - bar_height);
+const cv::Rect whole_panel(536, bar_height, LocalizationScene::width - 536, near_panel.height);
+constexpr double near_reach = 7;  // Metres from the centre of the view that follows the robot to its edge.
 
 /// Adds a point to a trail, unless it is where the last one was. Returns whether it did.
 bool extend(std::deque<Point>& trail, Point point) {
@@ -32,7 +34,12 @@ bool extend(std::deque<Point>& trail, Point point) {
   return true;
 }
 
-Region around(Point centre) { return Region{centre, centre}.grown(near_reach); }
+/// Pans only when the robot strays from the centre, and by whole pixels: that is calmer, and quicker to encode.
+double follow(double centre, double robot) {
+  constexpr double leash = near_reach / 4;
+  const double pixel = 2 * near_reach / near_panel.height;
+  return pixel * std::round(std::clamp(centre, robot - leash, robot + leash) / pixel);
+}
 
 }  // namespace
 
@@ -44,22 +51,26 @@ LocalizationScene::LocalizationScene(const OccupancyGrid& map)
 
 void LocalizationScene::add(const ScanRecord& record) {
   estimate_ = record.estimate;
+  const Point robot = on_grid(map_, estimate_.map_from_base);
+  constexpr double farthest = 1e6;  // A view of a few metres cannot be placed around an absurd pose.
+  if (distance(robot, known_.centre()) < farthest)
+    near_centre_ = {follow(near_centre_.x, robot.x), follow(near_centre_.y, robot.y)};
   if (record.reference) extend(references_, on_grid(map_, *record.reference));
 
   // While there are rivals the pose leaps between them, so it leaves no trail.
   const Point last = trail_.empty() ? gap : trail_.back();
-  const Point next = estimate_.status == Status::tracking ? on_grid(map_, estimate_.map_from_base) : gap;
+  const Point next = estimate_.status == Status::tracking ? robot : gap;
   if (extend(trail_, next)) {
     canvas::line(whole_map_, std::array{whole_view_.pixel(last), whole_view_.pixel(next)}, trail_colour);
   }
 }
 
 cv::Mat LocalizationScene::draw(double seconds, const Scan& scan, std::span<const Pose2> cloud) const {
-  const MapView near_view(around(on_grid(map_, estimate_.map_from_base)).within(known_.grown(1000)), near_panel.size());
+  const MapView near_view(Region{near_centre_, near_centre_}.grown(near_reach), near_panel.size());
   cv::Mat near = draw_map(near_view);
   draw_scan(near, near_view, scan, 1.6);
   draw_trail(near, near_view);
-  draw_robot(near, near_view, 20);
+  draw_robot(near, near_view, 18);
   draw_cloud(near, near_view, cloud);
   draw_ellipse(near, near_view);
 
@@ -75,7 +86,7 @@ cv::Mat LocalizationScene::draw(double seconds, const Scan& scan, std::span<cons
 cv::Mat LocalizationScene::draw_prior(std::span<const Pose2> cloud, std::size_t particles) const {
   Region spread;
   for (const Pose2& pose : cloud) spread.hold(on_grid(map_, pose));
-  const MapView near_view(spread.grown(near_reach).within(known_), near_panel.size());
+  const MapView near_view(surroundings(spread, near_reach, known_), near_panel.size());
   cv::Mat near = draw_map(near_view), whole = whole_map_.clone();
   draw_cloud(near, near_view, cloud);
   draw_cloud(whole, whole_view_, cloud);
@@ -94,8 +105,8 @@ cv::Mat LocalizationScene::draw_map(const MapView& view) const {
 void LocalizationScene::draw_trail(cv::Mat& picture, const MapView& view) const {
   std::vector<Point> pixels;
   for (const Point point : trail_) pixels.push_back(view.pixel(point));
-  for (const Point point : references_) canvas::dot(picture, view.pixel(point), 2.5, reference_colour);
   canvas::line(picture, pixels, trail_colour, 2);
+  for (const Point point : references_) canvas::dot(picture, view.pixel(point), 1.8, reference_colour);
 }
 
 void LocalizationScene::draw_scan(cv::Mat& picture, const MapView& view, const Scan& scan, double radius) const {
@@ -113,7 +124,11 @@ void LocalizationScene::draw_scan(cv::Mat& picture, const MapView& view, const S
 }
 
 void LocalizationScene::draw_cloud(cv::Mat& picture, const MapView& view, std::span<const Pose2> cloud) const {
-  for (const Pose2& pose : cloud) canvas::dot(picture, pixel(view, pose), 0.8, cloud_colour);
+  std::set<std::pair<long, long>> taken;  // A settled cloud falls on a few pixels.
+  for (const Pose2& pose : cloud) {
+    const Point at = pixel(view, pose);
+    if (taken.emplace(std::lround(at.x), std::lround(at.y)).second) canvas::dot(picture, at, 0.6, cloud_colour);
+  }
 }
 
 void LocalizationScene::draw_robot(cv::Mat& picture, const MapView& view, double length) const {
@@ -136,7 +151,7 @@ void LocalizationScene::draw_ellipse(cv::Mat& picture, const MapView& view) cons
     outline[i] = pixel(view, map_from_ellipse * Pose2{deviations * ellipse.major * std::cos(angle),
                                                       deviations * ellipse.minor * std::sin(angle)});
   }
-  canvas::line(picture, outline, palette::pink, 2);
+  canvas::line(picture, outline, palette::pink);
 }
 
 cv::Mat LocalizationScene::compose(const cv::Mat& near, const cv::Mat& whole, double seconds, const std::string& status,
@@ -145,15 +160,15 @@ cv::Mat LocalizationScene::compose(const cv::Mat& near, const cv::Mat& whole, do
   near.copyTo(frame(near_panel));
   whole.copyTo(frame(whole_panel));
 
-  constexpr double baseline = 31;
+  constexpr double baseline = 28;
   canvas::text(frame, {20, baseline}, clock_time(seconds), text_colour, 16);
-  canvas::text(frame, {130, baseline}, status, colour, 16);
-  canvas::text(frame, {280, baseline}, compact(particles) + " particles", text_colour, 16);
+  canvas::text(frame, {120, baseline}, status, colour, 16);
+  canvas::text(frame, {275, baseline}, compact(particles) + " particles", text_colour, 16);
 
-  double left = 660;
+  double left = 544;
   const auto add_key = [&](const char* name, Colour mark) {
     canvas::dot(frame, {left, baseline - 6}, 4, mark);
-    left = canvas::text(frame, {left + 11, baseline - 1}, name, map_colours.occupied, 13) + 26;
+    left = canvas::text(frame, {left + 11, baseline - 1}, name, map_colours.occupied, 12) + 20;
   };
   add_key("scan", scan_colour);
   add_key("particles", cloud_colour);

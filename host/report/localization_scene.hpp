@@ -13,7 +13,7 @@ namespace myriad {
 /// Draws a run as it stands: a view that follows the robot, the whole map beside it, and a line of status above.
 class LocalizationScene {
  public:
-  static constexpr int width = 1280, height = 720;
+  static constexpr int width = 1024, height = 576;  // Encoding is most of a video's cost, and grows with these.
 
   explicit LocalizationScene(const OccupancyGrid& map);
 
@@ -39,6 +39,7 @@ class LocalizationScene {
   Region known_;
   MapView whole_view_;
   cv::Mat whole_map_;  // Drawn once; the trail gathers on it.
+  Point near_centre_;
   PoseEstimate estimate_;
   std::deque<Point> trail_, references_;  // The latest only.
 };

@@ -8,7 +8,7 @@
 namespace myriad {
 namespace {
 
-constexpr int frames_per_second = 25;
+constexpr int frames_per_second = 20;
 
 // At full speed a search would be over in a blink, so each of its first updates is held for a few frames.
 constexpr int slow_updates = 25, slow_frames = 4;

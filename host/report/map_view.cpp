@@ -1,5 +1,6 @@
 #include "report/map_view.hpp"
 
+#include <numeric>
 #include <opencv2/imgproc.hpp>
 
 #include "report/canvas.hpp"
@@ -15,22 +16,53 @@ cv::Mat cells_of(const OccupancyGrid& map) {
 }
 
 void paint(cv::Mat& picture, const cv::Mat& coverage, Colour colour) {
-  const cv::Vec4i paint = canvas::bgr(colour);
+  const cv::Vec3b ink = canvas::bgr(colour);
   auto* pixel = picture.ptr<cv::Vec3b>();
   for (const int share : std::span(coverage.data, coverage.total())) {
-    for (int c = 0; share > 0 && c < 3; ++c) (*pixel)[c] = (paint[c] * share + (*pixel)[c] * (255 - share)) / 255;
+    if (share == 255) {
+      *pixel = ink;
+    } else if (share > 0) {
+      for (int c = 0; c < 3; ++c) (*pixel)[c] = (ink[c] * share + (*pixel)[c] * (255 - share)) / 255;
+    }
     ++pixel;
   }
+}
+
+/// The stretch of an axis that holds all but the outermost 0.5% of these counts at each end.
+cv::Range bulk(const std::vector<int>& counts) {
+  const int spare = std::accumulate(counts.begin(), counts.end(), 0) / 200;
+  cv::Range range(0, static_cast<int>(counts.size()));
+  if (spare == 0) return range;
+  for (int dropped = 0; (dropped += counts[range.start]) <= spare;) ++range.start;
+  for (int dropped = 0; (dropped += counts[range.end - 1]) <= spare;) --range.end;
+  return range;
 }
 
 }  // namespace
 
 Region known_region(const OccupancyGrid& map) {
-  cv::Rect known = cv::boundingRect(cells_of(map) != static_cast<int>(Cell::unknown));
-  if (known.empty()) known = {0, 0, map.width, map.height};
+  std::vector<int> by_column(map.width), by_row(map.height);
+  for (int j = 0; j < map.height; ++j) {
+    for (int i = 0; i < map.width; ++i) {
+      const int known = map.at(i, j) != Cell::unknown;
+      by_column[i] += known;
+      by_row[j] += known;
+    }
+  }
+  const cv::Range columns = bulk(by_column), rows = bulk(by_row);
   const double cell = map.resolution;
-  const Region region{{known.x * cell, known.y * cell}, {known.br().x * cell, known.br().y * cell}};
-  return region.grown(0.02 * std::max(region.width(), region.height()));
+  const Region region{{columns.start * cell, rows.start * cell}, {columns.end * cell, rows.end * cell}};
+  return region.grown(0.05 * std::max(region.width(), region.height()));
+}
+
+Region surroundings(const Region& subject, double sight, const Region& known) {
+  if (subject.empty()) return known;
+  Region region = subject.grown(sight).within(known);
+  // What strays off the map is worth seeing, but not so far that the map would be lost.
+  const Region core = subject.grown(1).within(known.grown(std::max(known.width(), known.height())));
+  region.hold(core.low);
+  region.hold(core.high);
+  return region;
 }
 
 MapView::MapView(const Region& region, cv::Size size)

@@ -14,8 +14,11 @@ inline Point on_grid(const OccupancyGrid& map, const Pose2& map_from_thing) {
   return {grid_from_thing.x, grid_from_thing.y};
 }
 
-/// What is worth showing of a map: its known cells, and a thin border.
+/// What is worth showing of a map: its known cells with a border, but not the stray rays that left by a window.
 Region known_region(const OccupancyGrid& map);
+
+/// A subject, with what is known of the map within so many metres of it.
+Region surroundings(const Region& subject, double sight, const Region& known);
 
 struct MapColours {
   Colour unknown, free, occupied;

@@ -18,7 +18,8 @@ constexpr double width = 480, margin = 16, line_height = 19, frame_height = 170;
 constexpr double letter_width = 7;  // A generous mean: only the viewer knows its font.
 constexpr std::array series_colours{palette::blue, palette::orange, palette::green, palette::purple,
                                     palette::teal, palette::pink,   palette::grey,  palette::ink};
-constexpr svg::Pen shading_pen{palette::amber, 10, svg::Stroke::line, 0.25};
+constexpr svg::Pen shading_pen{palette::amber, 10, svg::Stroke::line, 0.3},
+    guide_pen{palette::ink, 1, svg::Stroke::dashes};
 
 /// The part of the picture that holds the data.
 struct Frame {
@@ -102,6 +103,7 @@ std::string draw_legend(const Plot& plot, double& baseline) {
     left += length + 10;
   };
   for (std::size_t i = 0; i < plot.series.size(); ++i) add(plot.series[i].name, pens_of(plot, i));
+  if (plot.guide) add(plot.guide->label, {guide_pen});
   if (!plot.shading.spans.empty()) add(plot.shading.name, {shading_pen});
   return marks;
 }
@@ -133,18 +135,14 @@ std::string draw_shading(const Plot::Shading& shading, const Frame& frame) {
     const double from = std::clamp(frame.column(span.from), frame.left, frame.right);
     const double to = std::clamp(frame.column(span.to), frame.left, frame.right);
     if (std::isnan(from + to)) continue;
-    boxes += fmt::format("M{:.1f} {}h{:.1f}V{}H{:.1f}z", from, frame.top, std::max(to - from, 1.5), frame.bottom, from);
+    boxes += fmt::format("M{:.1f} {}h{:.1f}V{}H{:.1f}z", from, frame.top, std::max(to - from, 4.0), frame.bottom, from);
   }
   return fmt::format(R"(<path d="{}" fill="#{:06x}" opacity="{}"/>)", boxes, shading_pen.colour, shading_pen.opacity);
 }
 
 std::string draw_guide(const Plot::Guide& guide, const Frame& frame) {
   const double row = frame.row(guide.y);
-  if (std::isnan(row)) return {};
-  return svg::path(std::array{Point{frame.left, row}, Point{frame.right, row}},
-                   {palette::ink, 1, svg::Stroke::dashes}) +
-         svg::text({frame.right - 2, row - 5}, guide.label,
-                   R"(text-anchor="end" stroke="#fff" stroke-width="3" paint-order="stroke")");
+  return svg::path(std::array{Point{frame.left, row}, Point{frame.right, row}}, guide_pen);
 }
 
 }  // namespace

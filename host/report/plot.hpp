@@ -20,7 +20,7 @@ struct Plot {
     std::vector<Point> points{};
     Marks marks = Marks::line;
   };
-  /// A level to compare with, drawn across the plot.
+  /// A level to compare with, drawn across the plot and named in the legend.
   struct Guide {
     double y = 0;
     std::string label{};

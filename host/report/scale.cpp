@@ -10,6 +10,7 @@ namespace myriad {
 namespace {
 
 constexpr double nothing = std::numeric_limits<double>::quiet_NaN();
+constexpr double tiny = 1e-200, huge = 1e200;  // Beyond these, margins and ticks could underflow or overflow.
 
 std::vector<double> multiples_between(double low, double high, double step) {
   std::vector<double> multiples;
@@ -31,17 +32,16 @@ Scale::Scale(std::span<const double> values, bool log) : log_(log), low_(nothing
   if (std::isnan(low_)) low_ = 0, high_ = 1;
 
   const bool from_zero = !log && low_ >= 0 && low_ <= high_ / 2;
-  const bool constant = high_ - low_ <= 1e-9 * std::abs(high_) + 1e-200;
-  const double room_for_constant = log ? 0.35 : std::max(std::abs(high_) / 2, 1.0);
-  const double margin = constant ? room_for_constant : 0.04 * (high_ - low_);
+  const bool constant = high_ - low_ <= 1e-9 * std::abs(high_) + tiny;
+  const double half_of_value = std::abs(high_) > tiny ? std::abs(high_) / 2 : 1;
+  const double margin = !constant ? 0.04 * (high_ - low_) : log ? 0.35 : half_of_value;
   low_ = from_zero ? 0 : low_ - margin;
   high_ += margin;
 }
 
 double Scale::linear(double value) const {
-  constexpr double largest = 1e200;  // Beyond this, margins and ticks could overflow.
-  if (log_) return value > 1 / largest && value < largest ? std::log10(value) : nothing;
-  return std::abs(value) < largest ? value : nothing;
+  if (log_) return value > tiny && value < huge ? std::log10(value) : nothing;
+  return std::abs(value) < huge ? value : nothing;
 }
 
 std::vector<double> Scale::ticks() const {

@@ -1,0 +1,4 @@
+myriad_add_tests(report
+  SOURCES localization_report_test.cpp map_view_test.cpp page_test.cpp plot_test.cpp progress_bar_test.cpp
+          video_test.cpp
+  LIBRARIES myriad_report OpenCV::videoio)

@@ -1,0 +1,77 @@
+#include "report/localization_report.hpp"
+
+#include "report/fixtures.hpp"
+
+namespace myriad {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class LocalizationReportTest : public testing::Test {
+ protected:
+  /// One update a second, with odometry that is right but in a frame of its own.
+  void add(Pose2 pose, Status status, std::optional<Pose2> reference = {}) {
+    const PoseEstimate estimate{pose, 1e-3 * Eigen::Matrix3d::Identity(), status, 5000, 2000, true};
+    report.add({1e9 + scans++, estimate, Pose2{576, 3, 2} * pose, 1.5, reference});
+    if (!report.wants_cloud()) return;
+    report.add_cloud(std::vector(10, pose));
+    ++clouds;
+  }
+
+  std::string html() const {
+    Page page("", "");
+    report.add_to(page);
+    return page.html();
+  }
+
+  /// The picture of the path, without its legend.
+  std::string picture() const { return html().substr(0, html().find("<figcaption>")); }
+
+  OccupancyGrid map = test::room();
+  LocalizationReport report{map};
+  int scans = 0, clouds = 0;
+};
+
+TEST_F(LocalizationReportTest, ShowsTheMapAloneWithoutScans) {
+  EXPECT_EQ(test::count(html(), "<figure>"), 1);
+  EXPECT_THAT(html(), HasSubstr("data:image/png;base64,iVBOR"));
+}
+
+TEST_F(LocalizationReportTest, PlotsErrorOnlyWithAReference) {
+  add({1, 1}, Status::tracking);
+  EXPECT_THAT(html(), testing::AllOf(Not(HasSubstr("Position error")), HasSubstr("Position uncertainty")));
+  add({2, 1}, Status::tracking, Pose2{2, 1.1});
+  EXPECT_THAT(html(), testing::AllOf(HasSubstr("Position error"), HasSubstr(">0.1<")));
+}
+
+TEST_F(LocalizationReportTest, DoesNotJoinThePathAcrossAnAmbiguousStretch) {
+  for (int x = 1; x <= 8; ++x) add({x * 1.0, 1}, x == 4 || x == 5 ? Status::ambiguous : Status::tracking);
+  const std::string path = test::path_steps(picture(), "#2563eb");
+  EXPECT_EQ(test::count(path, "M"), 2);
+  EXPECT_EQ(test::count(path, "L"), 4);
+}
+
+TEST_F(LocalizationReportTest, AlignsOdometryAtTheFirstTrackingPose) {
+  add({9, 4, 3}, Status::ambiguous);
+  for (int x = 1; x <= 3; ++x) add({x * 1.0, 1, 0.5}, Status::tracking);
+  EXPECT_EQ(test::path_steps(picture(), "#db2777"), test::path_steps(picture(), "#2563eb"));
+}
+
+TEST_F(LocalizationReportTest, AsksForFewCloudsAndShowsThePriorAndTheSettledOne) {
+  report.add_prior(std::vector<Pose2>(10), 1'000'000);
+  for (int i = 0; i < 10'000; ++i) add({1, 1}, i < 3000 ? Status::ambiguous : Status::tracking);
+  EXPECT_LE(clouds, 16);
+  EXPECT_EQ(test::count(html(), " particles</span>"), 4);
+  EXPECT_THAT(html(), testing::AllOf(HasSubstr("first scan\n1M particles"), HasSubstr("3015.0 s, tracking\n5k")));
+}
+
+TEST_F(LocalizationReportTest, SurvivesWildPosesAndEmptyClouds) {
+  report.add_prior({}, 0);
+  for (const double x : {1.0, 1e30, gap.x, 2.0}) add({x, 1}, Status::tracking, Pose2{1, 1});
+  EXPECT_EQ(test::corners(test::path_steps(picture(), "#2563eb")).size(), 3);
+  EXPECT_THAT(html(), Not(testing::ContainsRegex("[ML \"-](nan|inf)")));
+}
+
+}  // namespace
+}  // namespace myriad
