@@ -22,18 +22,6 @@ const cv::Rect near_panel(0, bar_height, 532, LocalizationScene::height - bar_he
 const cv::Rect whole_panel(536, bar_height, LocalizationScene::width - 536, near_panel.height);
 constexpr double near_reach = 7;  // Metres from the centre of the view that follows the robot to its edge.
 
-/// Adds a point to a trail, unless it is where the last one was. Returns whether it did.
-bool extend(std::deque<Point>& trail, Point point) {
-  constexpr std::size_t longest = 400;
-  constexpr double spacing = 0.1;
-  if (!trail.empty() && (distance(trail.back(), point) < spacing || !(is_finite(trail.back()) || is_finite(point)))) {
-    return false;
-  }
-  if (trail.size() == longest) trail.pop_front();
-  trail.push_back(point);
-  return true;
-}
-
 /// Pans only when the robot strays from the centre, and by whole pixels: that is calmer, and quicker to encode.
 double follow(double centre, double robot) {
   constexpr double leash = near_reach / 4;
@@ -55,14 +43,21 @@ void LocalizationScene::add(const ScanRecord& record) {
   constexpr double farthest = 1e6;  // A view of a few metres cannot be placed around an absurd pose.
   if (distance(robot, known_.centre()) < farthest)
     near_centre_ = {follow(near_centre_.x, robot.x), follow(near_centre_.y, robot.y)};
-  if (record.reference) extend(references_, on_grid(map_, *record.reference));
 
   // While there are rivals the pose leaps between them, so it leaves no trail.
-  const Point last = trail_.empty() ? gap : trail_.back();
-  const Point next = estimate_.status == Status::tracking ? robot : gap;
-  if (extend(trail_, next)) {
-    canvas::line(whole_map_, std::array{whole_view_.pixel(last), whole_view_.pixel(next)}, trail_colour);
-  }
+  extend_trail(estimate_.status == Status::tracking ? robot : gap);
+  if (record.reference) trail_.back().reference = on_grid(map_, *record.reference);
+  has_reference_ = has_reference_ || record.reference;
+}
+
+void LocalizationScene::extend_trail(Point next) {
+  constexpr std::size_t longest = 400;
+  constexpr double spacing = 0.1;
+  const Point last = trail_.back().estimate;
+  if (distance(last, next) < spacing || (!is_finite(last) && !is_finite(next))) return;
+  canvas::line(whole_map_, std::array{whole_view_.pixel(last), whole_view_.pixel(next)}, trail_colour);
+  if (trail_.size() == longest) trail_.pop_front();
+  trail_.push_back({next});
 }
 
 cv::Mat LocalizationScene::draw(double seconds, const Scan& scan, std::span<const Pose2> cloud) const {
@@ -104,9 +99,9 @@ cv::Mat LocalizationScene::draw_map(const MapView& view) const {
 
 void LocalizationScene::draw_trail(cv::Mat& picture, const MapView& view) const {
   std::vector<Point> pixels;
-  for (const Point point : trail_) pixels.push_back(view.pixel(point));
+  for (const Footprint& print : trail_) pixels.push_back(view.pixel(print.estimate));
   canvas::line(picture, pixels, trail_colour, 2);
-  for (const Point point : references_) canvas::dot(picture, view.pixel(point), 1.8, reference_colour);
+  for (const Footprint& print : trail_) canvas::dot(picture, view.pixel(print.reference), 1.8, reference_colour);
 }
 
 void LocalizationScene::draw_scan(cv::Mat& picture, const MapView& view, const Scan& scan, double radius) const {
@@ -174,7 +169,7 @@ cv::Mat LocalizationScene::compose(const cv::Mat& near, const cv::Mat& whole, do
   add_key("particles", cloud_colour);
   add_key("95% region", palette::pink);
   add_key("path", trail_colour);
-  if (!references_.empty()) add_key("reference", reference_colour);
+  if (has_reference_) add_key("reference", reference_colour);
   return frame;
 }
 

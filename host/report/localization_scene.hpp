@@ -25,6 +25,11 @@ class LocalizationScene {
   cv::Mat draw_prior(std::span<const Pose2> cloud, std::size_t particles) const;
 
  private:
+  struct Footprint {
+    Point estimate = gap, reference = gap;
+  };
+
+  void extend_trail(Point next);
   Point pixel(const MapView& view, const Pose2& pose) const { return view.pixel(on_grid(map_, pose)); }
   cv::Mat draw_map(const MapView& view) const;
   void draw_trail(cv::Mat& picture, const MapView& view) const;
@@ -41,7 +46,8 @@ class LocalizationScene {
   cv::Mat whole_map_;  // Drawn once; the trail gathers on it.
   Point near_centre_;
   PoseEstimate estimate_;
-  std::deque<Point> trail_, references_;  // The latest only.
+  std::deque<Footprint> trail_{Footprint{}};  // The latest stretch only, and never empty.
+  bool has_reference_ = false;
 };
 
 }  // namespace myriad
