@@ -15,6 +15,8 @@ find_package(fmt REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
 include(cmake/opencv.cmake)
+include(cmake/cuda.cmake)
+include(cmake/add_model.cmake)
 
 # What all host code shares: the public headers, its own headers by folder, and text formatting.
 add_library(myriad_base INTERFACE)

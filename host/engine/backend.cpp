@@ -1,0 +1,33 @@
+#include "myriad/backend.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+
+#include "engine/devices.hpp"
+#include "myriad/error.hpp"
+
+namespace myriad {
+
+const Device& device_for(Backend backend) {
+  if (backend == Backend::cpu) return cpu_device();
+#if MYRIAD_CUDA
+  static const auto gpu = find_cuda_device();
+#else
+  static const std::variant<const Device*, std::string> gpu = "this program was built without CUDA, which needs nvcc";
+#endif
+  if (const auto* found = std::get_if<const Device*>(&gpu)) return **found;
+  if (backend == Backend::automatic) return cpu_device();
+  throw InputError(
+      fmt::format("backend is cuda, but no GPU was found ({}); use auto or cpu", std::get<std::string>(gpu)));
+}
+
+void require_memory(const Device& device, std::size_t bytes, const std::string& what) {
+  if (const std::size_t free = device.free_bytes(); bytes > free) {
+    throw InputError(fmt::format("{} need {:.2f} GB of memory, but the {} back end has {:.2f} GB free; use fewer", what,
+                                 bytes / 1e9, to_string(device.backend()), free / 1e9));
+  }
+}
+
+int thread_count(int threads) { return threads > 0 ? threads : omp_get_max_threads(); }
+
+}  // namespace myriad

@@ -1,0 +1,62 @@
+#pragma once
+#include <cstddef>
+#include <cstdint>
+
+#include "myriad/buffer.hpp"
+#include "myriad/engine/cloud.hpp"
+
+namespace myriad::engine {
+
+/// Owns the arrays of a `Cloud`, in one allocation.
+template <int D>
+class CloudStorage {
+ public:
+  explicit CloudStorage(const Device& device) : bytes_(device) {}
+
+  /// How much more memory a cloud of `count` would take than this one holds.
+  std::size_t growth_for(std::uint32_t count) const {
+    Cloud<D> cloud{};
+    const std::size_t needed = lay_out(cloud, count, nullptr);
+    return needed - min(needed, bytes_.capacity());
+  }
+
+  /// The old contents are lost.
+  const Cloud<D>& resize(std::uint32_t count) {
+    if (count != cloud_.count) {
+      cloud_.count = 0;
+      Cloud<D> cloud{};
+      lay_out(cloud_, count, bytes_.resize(lay_out(cloud, count, nullptr)));
+    }
+    return cloud_;
+  }
+
+  const Cloud<D>& cloud() const { return cloud_; }
+
+ private:
+  /// Points the cloud's arrays into `memory`, if there is any, and returns the bytes that they take.
+  static std::size_t lay_out(Cloud<D>& cloud, std::uint32_t count, std::byte* memory) {
+    constexpr std::size_t line = 128;
+    const std::size_t tiles = tiles_for(count);
+    cloud.count = count;
+    // One line more than whole tiles, or the fields of a particle would all compete for one set of the cache.
+    cloud.stride = tiles * tile_size + line / sizeof(float);
+    std::size_t used = 0;
+    const auto place = [&]<class T>(T*& array, std::size_t size) {
+      if (memory) array = reinterpret_cast<T*>(memory + used);
+      used += (size * sizeof(T) + line - 1) / line * line;
+    };
+    place(cloud.fields, D * cloud.stride);
+    place(cloud.log2_weight, cloud.stride);
+    place(cloud.cdf, cloud.stride);
+    place(cloud.tiles, tiles);
+    place(cloud.tile_start, tiles);
+    place(cloud.tile_shift, tiles);
+    place(cloud.summary, 1);
+    return used;
+  }
+
+  Buffer<std::byte> bytes_;
+  Cloud<D> cloud_{};
+};
+
+}  // namespace myriad::engine

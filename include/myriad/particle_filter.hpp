@@ -1,0 +1,198 @@
+#pragma once
+#include <Eigen/Core>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "myriad/buffer.hpp"
+#include "myriad/cloud_storage.hpp"
+#include "myriad/engine/executors.hpp"
+#include "myriad/filter_settings.hpp"
+#include "myriad/model.hpp"
+#include "myriad/tempering.hpp"
+
+namespace myriad {
+
+template <class State, int D = sizeof(State) / sizeof(float)>
+struct Estimate {
+  State mean;
+  Eigen::Matrix<double, D, D> covariance;  ///< In the order of the state's fields.
+  double ess;                              ///< The effective sample size.
+  double log_evidence;                     ///< Of all measurements since the start.
+  std::size_t invalid;  ///< Particles that the last call gave no weight, as their state or likelihood was NaN.
+  bool rejected;        ///< No particle explained the last measurement, so this is the prediction.
+};
+
+/// One round of annealing (Deutscher, Blake and Reid 2000).
+template <class State>
+struct AnnealingLayer {
+  State diffusion{};      ///< The standard deviation of the noise added to each field.
+  double survival = 0.5;  ///< The ESS to leave, as a share of the count.
+};
+
+/// A bootstrap particle filter. The particles stay on the back end; on a GPU, calls that return nothing only queue
+/// their work. Link the model's executors with the CMake function `myriad_add_model`.
+template <Model M>
+class ParticleFilter {
+ public:
+  using State = StateOf<M>;
+  using Control = ControlOf<M>;
+  using Measurement = typename M::Measurement;
+
+  explicit ParticleFilter(const M& model, const FilterSettings& settings = {})
+      : model_(model),
+        settings_(settings),
+        device_(&device_for(settings.backend)),
+        threads_(thread_count(settings.threads)),
+        current_(*device_),
+        next_(*device_),
+        sample_(*device_) {
+    restart(settings.particles);
+  }
+
+  /// Changes to the model count from the next call on.
+  M& model() { return model_; }
+  const Device& device() const { return *device_; }
+  std::size_t size() const { return cloud().count; }
+
+  /// Forgets everything, and draws `particles` from the model's `initial`.
+  void restart(std::size_t particles) {
+    resample_to(particles);
+    run(make_pass(engine::Motion::initial));
+  }
+
+  void predict(const Control& control = {}) {
+    auto pass = make_pass(engine::Motion::model);
+    pass.control = control;
+    run(pass);
+  }
+
+  void update(const Measurement& measurement) { run(make_pass(engine::Motion::none, measurement)); }
+
+  /// `predict` and `update`, fused into one pass.
+  void advance(const Control& control, const Measurement& measurement) {
+    auto pass = make_pass(engine::Motion::model, measurement);
+    pass.control = control;
+    run(pass);
+  }
+
+  Estimate<State> step(const Control& control, const Measurement& measurement) {
+    advance(control, measurement);
+    return estimate();
+  }
+
+  Estimate<State> step(const Measurement& measurement) requires std::same_as<Control, NoControl> {
+    return step({}, measurement);
+  }
+
+  /// Makes the next pass start by resampling to this count, whatever the ESS.
+  void resample_to(std::size_t particles) {
+    FilterSettings wanted = settings_;
+    wanted.particles = particles;
+    check(wanted);
+    if (const std::size_t growth = current_.growth_for(particles) + next_.growth_for(particles); growth > 0) {
+      require_memory(*device_, growth, "particles: " + std::to_string(particles) + " particles");
+    }
+    settings_ = wanted;
+    must_resample_ = true;
+  }
+
+  /// Resamples, diffuses, and weighs by the likelihood raised to the power, at most 1, that leaves the layer's ESS.
+  /// Returns that power. Annealing is a search, not inference: it adds nothing to the evidence.
+  double anneal(const Measurement& measurement, const AnnealingLayer<State>& layer) {
+    must_resample_ = true;
+    auto pass = make_pass(engine::Motion::diffusion, measurement);
+    pass.diffusion = bytes_as<FieldsOf<M>>(layer.diffusion);
+    pass.adds_evidence = false;
+    run(pass);
+    double applied = 1;
+    const auto survival_at = [&](double exponent) {
+      if (exponent != applied) temper(exponent / std::exchange(applied, exponent));
+      return summary().ess / size();
+    };
+    return engine::find_exponent(survival_at, layer.survival);
+  }
+
+  /// Waits for the queued work.
+  Estimate<State> estimate() const {
+    const auto last = summary();
+    return {bytes_as<State>(last.mean),
+            decltype(Estimate<State>::covariance)(last.covariance.data()),
+            last.ess,
+            last.log_evidence,
+            last.invalid,
+            last.rejected};
+  }
+
+  /// `count` equally weighted draws from the belief, in the cloud's order. Taking them changes nothing.
+  std::vector<State> sample(std::size_t count) const {
+    if (count == 0) return {};
+    check({.particles = count});
+    const engine::Draws draws{Resampling::systematic, static_cast<std::uint32_t>(count), {settings_.seed, passes_}};
+    State* const states = sample_.resize(count);
+    on_back_end([&](auto executor) { executor.sample(cloud(), draws, states); });
+    return copy_to_host(*device_, states, count);
+  }
+
+  /// The particles' arrays, in the device's memory. They are valid until the next pass.
+  const engine::CloudOf<M>& cloud() const { return current_.cloud(); }
+
+ private:
+  engine::Pass<M> make_pass(engine::Motion motion) const {
+    const auto count = static_cast<std::uint32_t>(settings_.particles);
+    const bool always = must_resample_ || settings_.resample_below == 1;
+    return {.model = model_,
+            .draws = {settings_.resampling, count, {settings_.seed, passes_}},
+            .resample_below = always ? HUGE_VAL : settings_.resample_below * count,
+            .motion = motion};
+  }
+
+  engine::Pass<M> make_pass(engine::Motion motion, const Measurement& measurement) const {
+    auto pass = make_pass(motion);
+    pass.measures = pass.adds_evidence = true;
+    pass.measurement = measurement;
+    return pass;
+  }
+
+  void temper(double power) {
+    auto pass = make_pass(engine::Motion::none);
+    pass.resample_below = 0;
+    pass.tempering = static_cast<float>(power);
+    run(pass);
+  }
+
+  void run(const engine::Pass<M>& pass) {
+    const auto& out = next_.resize(pass.draws.count);
+    on_back_end([&](auto executor) { executor.run(pass, cloud(), out); });
+    std::swap(current_, next_);
+    must_resample_ = false;
+    ++passes_;
+  }
+
+  void on_back_end(auto work) const {
+#if MYRIAD_CUDA
+    if (device_->backend() == Backend::cuda) return work(engine::CudaExecutor<M>{});
+#endif
+    work(engine::CpuExecutor<M>{threads_});
+  }
+
+  engine::Summary<dimension<M>> summary() const {
+    engine::Summary<dimension<M>> copy;
+    device_->copy(&copy, cloud().summary, sizeof copy);
+    return copy;
+  }
+
+  M model_;
+  FilterSettings settings_;
+  const Device* device_;
+  int threads_;
+  engine::CloudStorage<dimension<M>> current_, next_;
+  mutable Buffer<State> sample_;
+  std::uint32_t passes_ = 0;
+  bool must_resample_ = false;
+};
+
+}  // namespace myriad

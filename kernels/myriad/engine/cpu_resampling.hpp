@@ -1,0 +1,57 @@
+// The CPU's loops for finding ancestors.
+#pragma once
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "myriad/engine/resampling.hpp"
+
+namespace myriad::engine::cpu {
+
+using Indices = xsimd::batch<std::int32_t>;
+inline constexpr std::uint32_t batch = Indices::size;
+
+/// With room for the last batch to run over.
+using Ancestors = std::array<std::uint32_t, tile_size + batch>;
+
+/// Replaces sorted rests in one tile by their ancestors. A batch of them walks the sums together, each counting those
+/// that it has passed, so there is one unpredictable branch a batch.
+inline void walk_tile(const std::uint32_t* cdf, std::uint32_t particle, std::uint32_t* rests, std::uint32_t count) {
+  for (std::uint32_t first = 0; first < count; first += batch) {
+    const std::uint32_t last = rests[std::min(first + batch, count) - 1];
+    auto* const at = reinterpret_cast<std::int32_t*>(rests + first);
+    const Indices rest = Indices::load_unaligned(at);
+    Indices ancestor(static_cast<std::int32_t>(particle));
+    // A rest is below its tile's sum, which is at most 2^31: the walk stops in the tile, and signed lanes do.
+    for (; cdf[particle] <= last; ++particle) {
+      ancestor += xsimd::select(Indices(static_cast<std::int32_t>(cdf[particle])) > rest, Indices(0), Indices(1));
+    }
+    ancestor.store_unaligned(at);
+  }
+}
+
+/// The ancestors of `count` draws from `begin` on, a tile's worth at most.
+template <int D>
+Ancestors find_tile_ancestors(const Cloud<D> cloud, const Draws draws, std::uint32_t begin, std::uint32_t count) {
+  Ancestors ancestors{};
+  const std::uint64_t total = cloud.summary->total;
+  const bool are_sparse = cloud.count / 16 > draws.count;
+  if (!draws.are_sorted() || are_sparse || total == 0) {
+    for (std::uint32_t i = 0; i < count; i += batch) {
+      std::ranges::copy(find_ancestors<batch>(cloud, draws, begin + i, all_tiles(cloud)), &ancestors[i]);
+    }
+    return ancestors;
+  }
+  std::uint64_t target = target_of(cloud, draws, begin);
+  for (std::uint32_t i = 0; i < count;) {
+    const std::uint32_t tile = find_tile(cloud.tile_start, all_tiles(cloud), target), first = i;
+    const std::uint64_t end = tile < all_tiles(cloud).last ? cloud.tile_start[tile + 1] : total;
+    for (; i < count && target < end; target = target_of(cloud, draws, begin + ++i)) {
+      ancestors[i] = rest_of(cloud, tile, target);
+    }
+    walk_tile(cloud.cdf, tile * tile_size, &ancestors[first], i - first);
+  }
+  return ancestors;
+}
+
+}  // namespace myriad::engine::cpu

@@ -1,0 +1,24 @@
+// Launches. All work goes to the default stream, so that copies and passes keep their order.
+#pragma once
+#include "myriad/engine/cuda_check.cuh"
+#include "myriad/engine/cuda_kernels.cuh"
+#include "myriad/engine/executors.hpp"
+
+namespace myriad::engine {
+
+template <class M>
+void CudaExecutor<M>::run(const Pass<M>& pass, const CloudOf<M>& in, const CloudOf<M>& out) const {
+  gpu::run_tiles<M><<<tiles_for(out.count), gpu::tile_threads>>>(pass, in, out);
+  constexpr int combine_threads = gpu::combine_threads<M>;
+  gpu::combine_tiles<M><<<1, combine_threads>>>(pass, in, out);
+  check(cudaGetLastError());
+}
+
+template <class M>
+void CudaExecutor<M>::sample(const CloudOf<M>& cloud, const Draws& draws, StateOf<M>* states) const {
+  const std::uint32_t blocks = (draws.count + gpu::sample_threads - 1) / gpu::sample_threads;
+  gpu::sample<M><<<blocks, gpu::sample_threads>>>(cloud, draws, states);
+  check(cudaGetLastError());
+}
+
+}  // namespace myriad::engine
