@@ -19,8 +19,9 @@ struct PoseEstimate {
   Eigen::Matrix3d covariance = Eigen::Matrix3d::Zero();  ///< Of x, y and yaw, in the map's frame.
   Status status = Status::ambiguous;
   std::size_t particles = 0;
-  double ess = 0;        ///< The effective sample size.
-  bool updated = false;  ///< Whether the filter stepped. If not, odometry carried the last pose forward.
+  double ess = 0;                ///< The effective sample size.
+  bool updated = false;          ///< Whether the filter stepped. If not, odometry carried the last pose forward.
+  bool odometry_jumped = false;  ///< It leapt further than a robot can, as after a reset, and the leap was ignored.
 };
 
 }  // namespace myriad

@@ -1,0 +1,18 @@
+#pragma once
+#include <cstddef>
+#include <vector>
+
+#include "myriad/numbers.hpp"
+#include "myriad/scan.hpp"
+
+namespace myriad {
+
+using BeamEnds = std::vector<Vec2<float>>;
+
+/// Where a scan's returns end, in the robot's frame.
+BeamEnds beam_ends(const Scan& scan);
+
+/// At most `count` of them, evenly spread.
+BeamEnds thinned(const BeamEnds& ends, std::size_t count);
+
+}  // namespace myriad

@@ -1,0 +1,69 @@
+#include "localization/settings.hpp"
+
+#include "myriad/filter_settings.hpp"
+
+namespace myriad {
+namespace {
+
+constexpr Range particle_counts{1, max_particles};
+
+void declare(Settings& settings, LocalizerSettings::Count& count) {
+  settings.add("count.min", count.min, "", particle_counts, "The fewest particles, as when tracking.");
+  settings.add("count.max", count.max, "", particle_counts, "The most particles, as when searching a large map.");
+  settings.add("count.per_square_metre", count.per_square_metre, "1/m^2", {1, 1e6},
+               "Particles for free space at the start of a search; it takes a million at least.");
+  settings.add("count.kld_error", count.kld_error, "nat", {1e-5, 1},
+               "The divergence that sampling may add to the belief. Less takes more particles.");
+}
+
+void declare(Settings& settings, LocalizerSettings::Motion& motion) {
+  settings.add("motion.min_distance", motion.min_distance, "m", {0, 10}, "The filter steps after driving this far.");
+  settings.add("motion.min_turn", motion.min_turn, "rad", {0, 3}, "It also steps after turning this far.");
+  settings.add("motion.position_per_metre", motion.position_per_metre, "m", {0, 10},
+               "The odometry's position error (sd) after driving 1 m. Errors grow with the root of the motion.");
+  settings.add("motion.position_per_radian", motion.position_per_radian, "m", {0, 10},
+               "Its position error after turning 1 rad.");
+  settings.add("motion.yaw_per_metre", motion.yaw_per_metre, "rad", {0, 10}, "Its heading error after driving 1 m.");
+  settings.add("motion.yaw_per_radian", motion.yaw_per_radian, "rad", {0, 10},
+               "Its heading error after turning 1 rad.");
+  settings.add("motion.wild_share", motion.wild_share, "", {0, 1}, "The share of particles that allow for a slip.");
+  settings.add("motion.wild_scale", motion.wild_scale, "", {1, 100}, "How many times the noise those get.");
+  settings.add(
+      "motion.reverse_share", motion.reverse_share, "", {0, 0.25},
+      "The share of particles that go the opposite way, for odometers that report reversing as driving ahead.");
+}
+
+void declare(Settings& settings, LocalizerSettings::Sensor& sensor) {
+  settings.add("sensor.sigma", sensor.sigma, "m", {0.005, 2},
+               "How far a beam ends from a mapped wall (sd). It counts as 0.7 cells at least.");
+  settings.add("sensor.floor", sensor.floor, "", {1e-4, 10},
+               "The likelihood of a beam that ends far from any wall, as on a person, where a hit has 1.");
+  settings.add("sensor.independent_beams", sensor.independent_beams, "", {0.1, 1e4},
+               "All beams are scored, and together count as this many.");
+}
+
+}  // namespace
+
+void declare(Settings& settings, LocalizerSettings& localizer) {
+  settings.add("initial_pose", localizer.initial_pose, "The pose at the first scan. Without it, the map is searched.");
+  settings.add("particles", localizer.particles, "", particle_counts, "A fixed count. Without it, the count adapts.");
+  settings.add("seed", localizer.seed, "The same seed gives the same result on one back end.");
+  settings.add("backend", localizer.backend,
+               {{"auto", Backend::automatic}, {"cpu", Backend::cpu}, {"cuda", Backend::cuda}},
+               "Where to run; auto takes a GPU if one works.");
+  settings.add("threads", localizer.threads, "", {0, max_threads}, "CPU threads; 0 is one for each core.");
+  settings.add("prior.position_sd", localizer.prior.position_sd, "m", {0, 100}, "How far off initial_pose may be.");
+  settings.add("prior.yaw_sd", localizer.prior.yaw_sd, "rad", {0, 10}, "How far off its heading may be.");
+  declare(settings, localizer.count);
+  settings.add("resampling.scheme", localizer.resampling.scheme,
+               {{"systematic", Resampling::systematic},
+                {"stratified", Resampling::stratified},
+                {"multinomial", Resampling::multinomial}},
+               "How ancestors are drawn.");
+  settings.add("resampling.below", localizer.resampling.below, "", {0.01, 1},
+               "Resample when the effective sample size falls below this share of the count.");
+  declare(settings, localizer.motion);
+  declare(settings, localizer.sensor);
+}
+
+}  // namespace myriad

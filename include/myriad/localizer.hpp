@@ -1,0 +1,36 @@
+#pragma once
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "myriad/localizer_settings.hpp"
+#include "myriad/occupancy_grid.hpp"
+#include "myriad/pose_estimate.hpp"
+#include "myriad/scan.hpp"
+
+namespace myriad {
+
+/// Monte Carlo localization: finds and follows a robot on a map, from its lidar and its odometry.
+class Localizer {
+ public:
+  /// Starts about `settings.initial_pose`, or without one anywhere in the map's free space. Throws InputError.
+  explicit Localizer(const OccupancyGrid& map, const LocalizerSettings& settings = {});
+  Localizer(Localizer&&) noexcept;
+  Localizer& operator=(Localizer&&) noexcept;
+  ~Localizer();
+
+  /// Takes the next scan, and the odometry at its time. Throws InputError if that is not finite.
+  PoseEstimate update(const Scan& scan, const Pose2& odom_from_base);
+
+  /// Equally weighted draws from the belief, in the map's frame, for showing it.
+  std::vector<Pose2> cloud(std::size_t draws) const;
+
+  std::size_t particles() const;
+  const Device& device() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace myriad
