@@ -23,8 +23,8 @@ const Device& device_for(Backend backend) {
 
 void require_memory(const Device& device, std::size_t bytes, const std::string& what) {
   if (const std::size_t free = device.free_bytes(); bytes > free) {
-    throw InputError(fmt::format("{} need {:.2f} GB of memory, but the {} back end has {:.2f} GB free; use fewer", what,
-                                 bytes / 1e9, to_string(device.backend()), free / 1e9));
+    throw OutOfMemory(fmt::format("{} need {:.2f} GB of memory, but the {} back end has {:.2f} GB free; use fewer",
+                                  what, bytes / 1e9, to_string(device.backend()), free / 1e9));
   }
 }
 

@@ -66,9 +66,11 @@ class Random {
 
   /// Uniform from 0 to 1 over the whole cloud, but rising with the particle's index. A prior drawn with it covers
   /// its range evenly and in order; resampling keeps that order, and neighbours then share their cache lines.
-  MYRIAD_FN Real ordered() {
-    const Real index = from_lanes<Real>([&](int lane) { return static_cast<float>(first_ + lane); });
-    return (index + uniform()) / static_cast<float>(count_);
+  MYRIAD_FN Real ordered() { return (index() + uniform()) / static_cast<float>(count_); }
+
+  /// The particle's index, exact up to 2^24.
+  MYRIAD_FN Real index() const {
+    return from_lanes<Real>([&](int lane) { return static_cast<float>(first_ + lane); });
   }
 
  private:

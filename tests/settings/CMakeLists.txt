@@ -1,2 +1,1 @@
 myriad_add_tests(settings SOURCES command_line_test.cpp settings_test.cpp LIBRARIES myriad_command_line myriad_settings)
-target_compile_options(test_settings PRIVATE -O0)

@@ -15,7 +15,7 @@ namespace myriad::test {
 /// The folder of real recordings, from the CMake option MYRIAD_DATA.
 inline const std::filesystem::path data = MYRIAD_DATA;
 
-#define SKIP_WITHOUT_DATA()                                               \
+#define SKIP_WITHOUT_DATA()                                                \
   if (!std::filesystem::exists(myriad::test::data / "localization/intel")) \
   GTEST_SKIP() << "needs the real recordings: set the CMake option MYRIAD_DATA"
 

@@ -8,15 +8,14 @@
 
 namespace myriad::engine::cpu {
 
-using Indices = xsimd::batch<std::int32_t>;
-inline constexpr std::uint32_t batch = Indices::size;
-
-/// With room for the last batch to run over.
-using Ancestors = std::array<std::uint32_t, tile_size + batch>;
+/// With room for the last batch to run over, on the widest lanes.
+using Ancestors = std::array<std::uint32_t, tile_size + 16>;
 
 /// Replaces sorted rests in one tile by their ancestors. A batch of them walks the sums together, each counting those
 /// that it has passed, so there is one unpredictable branch a batch.
 inline void walk_tile(const std::uint32_t* cdf, std::uint32_t particle, std::uint32_t* rests, std::uint32_t count) {
+  using Indices = xsimd::batch<std::int32_t>;
+  constexpr std::uint32_t batch = Indices::size;
   for (std::uint32_t first = 0; first < count; first += batch) {
     const std::uint32_t last = rests[std::min(first + batch, count) - 1];
     auto* const at = reinterpret_cast<std::int32_t*>(rests + first);
@@ -37,8 +36,9 @@ Ancestors find_tile_ancestors(const Cloud<D> cloud, const Draws draws, std::uint
   const std::uint64_t total = cloud.summary->total;
   const bool are_sparse = cloud.count / 16 > draws.count;
   if (!draws.are_sorted() || are_sparse || total == 0) {
-    for (std::uint32_t i = 0; i < count; i += batch) {
-      std::ranges::copy(find_ancestors<batch>(cloud, draws, begin + i, all_tiles(cloud)), &ancestors[i]);
+    constexpr int searches = 8;
+    for (std::uint32_t i = 0; i < count; i += searches) {
+      std::ranges::copy(find_ancestors<searches>(cloud, draws, begin + i, all_tiles(cloud)), &ancestors[i]);
     }
     return ancestors;
   }

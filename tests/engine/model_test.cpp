@@ -1,0 +1,130 @@
+// One model source, on each number type.
+#include <gtest/gtest.h>
+
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include "engine/models.hpp"
+#include "myriad/buffer.hpp"
+
+namespace myriad::test {
+namespace {
+
+static_assert(Model<Corridor> && RunsOn<Corridor, Lanes>);
+static_assert(Model<TwoHeadings> && !RunsOn<TwoHeadings, Lanes>);
+
+struct WrongMove : Corridor {
+  float move(auto at, float step, auto& /*random*/) const { return at.x + step; }
+};
+struct CountsInItsState : Corridor {
+  struct State {
+    float x;
+    int visits;
+  };
+  State initial(auto& /*random*/) const { return {}; }
+};
+struct HoldsAContainer : Corridor {
+  std::vector<float> beacons;
+};
+static_assert(!Model<WrongMove> && !HasConstMoveReturningState<WrongMove>);
+static_assert(!Model<CountsInItsState> && !StateIsStructOfFloats<CountsInItsState>);
+static_assert(!Model<HoldsAContainer> && !ModelAndInputsArePlainValues<HoldsAContainer>);
+
+/// A number with its derivative.
+struct Dual {
+  double value, slope;
+  Dual(double value, double slope = 0) : value(value), slope(slope) {}
+
+  friend Dual operator+(Dual a, Dual b) { return {a.value + b.value, a.slope + b.slope}; }
+  friend Dual operator-(Dual a, Dual b) { return {a.value - b.value, a.slope - b.slope}; }
+  friend Dual operator*(Dual a, Dual b) { return {a.value * b.value, a.slope * b.value + a.value * b.slope}; }
+  friend bool operator>(Dual a, Dual b) { return a.value > b.value; }
+  friend Dual sin(Dual a) { return {std::sin(a.value), a.slope * std::cos(a.value)}; }
+  friend Dual cos(Dual a) { return {std::cos(a.value), -a.slope * std::sin(a.value)}; }
+};
+
+TEST(NumberTypes, ADualNumberDifferentiatesAModel) {
+  struct {
+    Dual normal() const { return {0, 1}; }
+  } nudge;
+  const Corridor model{5};
+  EXPECT_NEAR(model.move(Position{Dual(4)}, 1, nudge).x.slope, 0.05, 1e-8);
+  // The derivative of -(0.8 - (5 - x))^2 / (2 0.02^2) at 4.21.
+  EXPECT_NEAR(model.log_likelihood(Position{Dual(4.21, 1)}, 0.8F).slope, -25, 1e-3);
+  EXPECT_DOUBLE_EQ(max(direction(Dual(0.3, 1)).y, 0.0F).slope, std::cos(0.3));
+}
+
+TEST(NumberTypes, LanesAgreeWithDoubles) {
+  const auto formula = [](auto x) {
+    return select(x > 1.0F, wrap_angle(3.0F * x), max(direction(x).y, 0.2F)) + log_normal(0.5F, x, 2.0F + abs(x));
+  };
+  const auto input = [](int lane) { return 0.9F * lane - 1.3F; };
+  const auto results = to_lanes(formula(from_lanes<Lanes>(input)));
+  for (int lane = 0; lane < lane_count<Lanes>; ++lane) EXPECT_NEAR(results[lane], formula(double{input(lane)}), 1e-5);
+}
+
+TEST(Noise, NormalsFollowTheNormalLawAndAreUnrelated) {
+  constexpr std::uint32_t count = 40'000, draws = 6;
+  std::vector<float> all;
+  double next_draw = 0, next_particle = 0;
+  for (std::uint32_t first = 0; first < count; first += lane_count<Lanes>) {
+    Random<Lanes> random({5, 9}, first, count);
+    Random<float> alone({5, 9}, first + 1, count);
+    std::array<float, lane_count<Lanes>> last{};
+    for (std::uint32_t k = 0; k < draws; ++k) {
+      const auto normals = to_lanes(random.normal());
+      ASSERT_NEAR(normals[1], alone.normal(), 1e-5);
+      all.insert(all.end(), normals.begin(), normals.end());
+      next_draw += std::inner_product(normals.begin(), normals.end(), last.begin(), 0.0);
+      next_particle += std::inner_product(normals.begin() + 1, normals.end(), normals.begin(), 0.0);
+      last = normals;
+    }
+  }
+  const double root = std::sqrt(all.size());
+  EXPECT_LT(std::abs(next_draw), 5 * root);
+  EXPECT_LT(std::abs(next_particle), 5 * root);
+
+  std::ranges::sort(all);
+  double gap = 0;  // Kolmogorov's: it passes 2.5 / root once in 100,000 samples.
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    gap = std::max(gap, std::abs(std::erfc(-all[i] / std::sqrt(2)) / 2 - (i + 0.5) / all.size()));
+  }
+  EXPECT_LT(gap, 2.5 / root);
+}
+
+TEST(LookupTable, SumsTheCellsUnderAnyPointsAsAPlainLoopDoes) {
+  constexpr int width = 37, height = 21, outside = 200;
+  std::mt19937 random(1);
+  std::vector<std::uint8_t> rows(std::size_t{width} * height);
+  for (auto& cell : rows) cell = random();
+  const TableBuffer buffer(device_for(Backend::cpu), rows, width, outside);
+
+  std::uniform_real_distribution<float> near(-5, 42);
+  const std::array wild{NAN, infinity, -infinity, 1e30F, -1e30F, 3e9F};
+  const auto coordinate = [&](int /*lane*/) {
+    return random() % 20 == 0 ? wild[random() % wild.size()] : near(random);
+  };
+  for (std::uint32_t count = 0; count < 40; ++count) {
+    std::vector<Vec2<Lanes>> points(count);
+    for (auto& point : points) point = {from_lanes<Lanes>(coordinate), from_lanes<Lanes>(coordinate)};
+    const auto sums = to_lanes(buffer.table().sum(count, [&](std::uint32_t i) { return points[i]; }));
+
+    for (int lane = 0; lane < lane_count<Lanes>; ++lane) {
+      const auto point = [&](std::uint32_t i) {
+        return Vec2<float>{to_lanes(points[i].x)[lane], to_lanes(points[i].y)[lane]};
+      };
+      int expected = 0;
+      for (std::uint32_t i = 0; i < count; ++i) {
+        const auto [x, y] = point(i);
+        const bool is_inside = x >= 1 && x < width - 1 && y >= 1 && y < height - 1;
+        expected += is_inside ? rows[static_cast<int>(y) * width + static_cast<int>(x)] : outside;
+      }
+      EXPECT_EQ(sums[lane], expected);
+      EXPECT_EQ(buffer.table().sum(count, point), expected);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace myriad::test
