@@ -27,6 +27,7 @@ set(subjects engine settings formats localization simulation report cli)
 foreach(subject ${subjects})
   add_subdirectory(host/${subject})
 endforeach()
+add_subdirectory(bench)
 
 if(MYRIAD_TESTS)
   enable_testing()

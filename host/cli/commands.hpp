@@ -5,12 +5,18 @@
 
 namespace myriad {
 
+Command demo_localize_command();
+Command localize_command();
 Command simulate_localize_command();
+Command bench_all_command();
+Command bench_engine_command();
+Command bench_localize_command();
 
 /// In the order of `myriad --help`.
 inline std::vector<Command> all_commands() {
   return {
-      simulate_localize_command(),
+      demo_localize_command(), localize_command(),     simulate_localize_command(),
+      bench_all_command(),     bench_engine_command(), bench_localize_command(),
   };
 }
 

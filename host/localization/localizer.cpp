@@ -40,7 +40,7 @@ constexpr double least_trust = 0.1, full_travel = 4;  ///< Trust in a scan grows
 LocalizerSettings checked(const OccupancyGrid& map, const LocalizerSettings& settings) {
   if (map.width < 1 || map.height < 1 || map.cells.size() != static_cast<std::size_t>(map.width) * map.height ||
       !(map.resolution >= 1e-3 && map.resolution <= 100) || !is_finite(map.map_from_grid)) {
-    throw InputError("the map needs width x height cells, a finite origin, and a resolution from 0.001 to 100 m");
+    throw MapError("the map needs width x height cells, a finite origin, and a resolution from 0.001 to 100 m");
   }
   if (settings.count.min > settings.count.max) {
     throw InputError(

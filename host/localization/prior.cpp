@@ -18,7 +18,7 @@ Pose2 grid_pose(const OccupancyGrid& map, const Pose2& map_from_base) {
   const double width = map.width * map.resolution, height = map.height * map.resolution;
   if (pose.x >= 0 && pose.x <= width && pose.y >= 0 && pose.y <= height) return pose;
   const Pose2 near = map.map_from_grid, far = near * Pose2{width, height, 0};
-  throw InputError(
+  throw MapError(
       fmt::format("initial_pose {:g},{:g} is off the map, which has corners at {:.2f},{:.2f} and {:.2f},{:.2f}; give "
                   "metres in the map's frame, or leave it out to search the whole map",
                   map_from_base.x, map_from_base.y, near.x, near.y, far.x, far.y));
@@ -38,7 +38,7 @@ Places free_places(const OccupancyGrid& map, int step) {
     }
   }
   if (places.x.empty())
-    throw InputError("the map has no free space to search; check its free_thresh, or give initial_pose");
+    throw MapError("the map has no free space to search; check its free_thresh, or give initial_pose");
   return places;
 }
 

@@ -10,7 +10,7 @@ namespace myriad {
 
 /// The belief before the first scan: about the initial pose, or anywhere in free space.
 struct Prior {
-  /// Throws InputError if the pose is off the map, or if there is neither a pose nor a free cell.
+  /// Throws MapError if the pose is off the map, or if there is neither a pose nor a free cell.
   Prior(const OccupancyGrid& map, const LocalizerSettings& settings, const Device& device);
 
   Buffer<float> x, y;  ///< The places that `model` points to.

@@ -34,7 +34,7 @@ cv::Mat wall_faces(const cv::Mat& grid) {
 WallDistances::WallDistances(const OccupancyGrid& map, double widest_sigma) : resolution_(map.resolution) {
   const cv::Mat grid(map.height, map.width, CV_8U, const_cast<Cell*>(map.cells.data()));
   cv::Rect box = cv::boundingRect(grid == static_cast<int>(Cell::occupied));
-  if (box.empty()) throw InputError("the map has no occupied cell; check its occupied_thresh and negate");
+  if (box.empty()) throw MapError("the map has no occupied cell; check its occupied_thresh and negate");
   box = (box - cv::Point(blur + 1, blur + 1) + cv::Size(2 * blur + 2, 2 * blur + 2)) & cv::Rect({}, grid.size());
 
   // Without a margin, a beam just past an outer wall would cost more than one just short of it.

@@ -16,7 +16,7 @@ struct FieldBuffer {
 /// The distance from each cell's centre to the nearest wall face's, around the part of a map that has walls.
 class WallDistances {
  public:
-  /// Fields may have a sigma of up to `widest_sigma`. Throws InputError if no cell is occupied.
+  /// Fields may have a sigma of up to `widest_sigma`. Throws MapError if no cell is occupied.
   WallDistances(const OccupancyGrid& map, double widest_sigma);
 
   /// log(exp(-d^2 / 2 sigma^2) + floor), less its peak, in bytes. A wide field gets coarse cells, which fit a cache.

@@ -9,7 +9,6 @@
 namespace myriad {
 namespace {
 
-constexpr int summary_format = 1;
 constexpr std::size_t max_bytes = 1 << 20;
 constexpr int max_depth = 32;  // Copying and printing JSON recurse.
 constexpr const char* start_afresh = "give a JSON object of settings, such as `myriad config COMMAND` prints";

@@ -9,6 +9,9 @@
 
 namespace myriad {
 
+/// The version of summary.json's layout.
+inline constexpr int summary_format = 1;
+
 /// A JSON file of settings, or the settings within a run's summary.json, and the line on which each key stands.
 /// Comments, a byte-order mark and CRLF are allowed; a key given twice is not.
 class ConfigFile {

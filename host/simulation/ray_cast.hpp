@@ -19,7 +19,7 @@ struct Lidar {
   int beams = 360;
   double field_of_view = 2 * std::numbers::pi;
   double range_max = 12;
-  Pose2 base_from_laser;
+  Pose2 base_from_laser{};
 };
 
 /// The scan of a noise-free lidar on a robot, at time 0. No return reads as infinity.

@@ -27,7 +27,7 @@ class Device {
 /// throws an InputError that says why.
 const Device& device_for(Backend backend);
 
-/// Throws an InputError, which starts with `what`, unless the device has so many bytes free.
+/// Throws OutOfMemory, whose message starts with `what`, unless the device has so many bytes free.
 void require_memory(const Device& device, std::size_t bytes, const std::string& what);
 
 /// How many threads the CPU back end uses when asked for `threads`; 0 asks for one on each core.

@@ -32,7 +32,7 @@ class Buffer {
       memory_.reset();
       size_ = capacity_ = 0;
       memory_.reset(static_cast<T*>(device().allocate(size * sizeof(T))));
-      if (!memory_) throw InputError("out of memory on " + device().name() + "; use fewer particles or a smaller map");
+      if (!memory_) throw OutOfMemory("out of memory on " + device().name() + "; use fewer particles or a smaller map");
       capacity_ = size;
     }
     size_ = size;

@@ -21,4 +21,16 @@ class InputError : public std::runtime_error {
   InputError(const Place& place, const std::string& message) : std::runtime_error(place.text() + ": " + message) {}
 };
 
+/// A map that cannot be used as asked. The localizer reads no files, so its caller adds the place.
+class MapError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// A count or a map that the back end's memory cannot hold.
+class OutOfMemory : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 }  // namespace myriad

@@ -1,0 +1,191 @@
+#include "cli/localize.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "cli/commands.hpp"
+#include "cli/interruption.hpp"
+#include "cli/localize_tally.hpp"
+#include "cli/results.hpp"
+#include "formats/estimates.hpp"
+#include "localization/settings.hpp"
+#include "myriad/error.hpp"
+#include "myriad/formats/carmen.hpp"
+#include "myriad/formats/ros_map.hpp"
+#include "myriad/formats/tum.hpp"
+#include "myriad/localizer.hpp"
+#include "report/localization_report.hpp"
+#include "report/localization_video.hpp"
+#include "report/progress_bar.hpp"
+#include "report/stopwatch.hpp"
+#include "report/text.hpp"
+
+namespace myriad {
+namespace {
+
+/// The part of a log that `start` and `duration` choose.
+class LogWindow {
+ public:
+  explicit LogWindow(const LocalizeOptions& options)
+      : reader_(options.log),
+        next_(reader_.next()),
+        begin_(next_->scan.time + options.start),
+        duration_(options.duration) {
+    const double first = next_->scan.time;
+    // Stamps have six decimals, and a start at one of them must not miss it by a rounding.
+    for (double last = first; last < begin_ - 5e-7; last = next_->scan.time) {
+      if (next_ = reader_.next(); next_) continue;
+      throw InputError({options.log}, fmt::format("start is {} s, but the log lasts {:.1f} s; give an earlier start",
+                                                  options.start, last - first));
+    }
+    skipped_share_ = reader_.progress();
+  }
+
+  std::optional<LogEntry> next() {
+    if (!next_) return std::nullopt;
+    auto entry = std::exchange(next_, reader_.next());
+    if (next_ && duration_ && next_->scan.time > begin_ + *duration_) next_.reset();
+    return entry;
+  }
+
+  double progress(double time) const {
+    const double of_file = (reader_.progress() - skipped_share_) / (1 - skipped_share_);
+    return duration_ ? std::max(of_file, (time - begin_) / *duration_) : of_file;
+  }
+
+  const CarmenReader& reader() const { return reader_; }
+
+ private:
+  CarmenReader reader_;
+  std::optional<LogEntry> next_;
+  double begin_, skipped_share_ = 0;
+  std::optional<double> duration_;
+};
+
+/// Everything that is written scan by scan, or drawn from the scans.
+class Writers {
+ public:
+  Writers(OutputFolder& folder, const OutputOptions& output, const OccupancyGrid& map, const Localizer& localizer)
+      : localizer_(localizer),
+        trajectory_(folder.open("trajectory.tum")),
+        estimates_(folder.open("estimates.csv")),
+        report_(map) {
+    write_estimates_header(estimates_);
+    folder.drop_stale("run.mp4");
+    report_.add_prior(cloud(), localizer.particles());
+    if (!output.video) return;
+    video_.emplace(folder.stage("run.mp4"), map, output.video_speed).add_prior(cloud(), localizer.particles());
+  }
+
+  void add(const ScanRecord& record, const Scan& scan) {
+    write_tum(trajectory_, {record.time, record.estimate.map_from_base});
+    write_estimate(estimates_, record.time, record.estimate, record.milliseconds);
+    report_.add(record);
+    if (report_.wants_cloud()) report_.add_cloud(cloud());
+    if (!video_) return;
+    video_->add(record);
+    if (video_->frame_due()) video_->add_frame(scan, cloud());
+  }
+
+  void finish(Page& page) {
+    report_.add_to(page);
+    if (video_) video_->finish();
+  }
+
+ private:
+  std::vector<Pose2> cloud() const { return localizer_.cloud(std::min<std::size_t>(localizer_.particles(), 6000)); }
+
+  const Localizer& localizer_;
+  std::ostream &trajectory_, &estimates_;
+  LocalizationReport report_;
+  std::optional<LocalizationVideo> video_;
+};
+
+Localizer localizer_on(const RosMap& map, const LocalizeOptions& options) {
+  try {
+    return Localizer(map.grid, options.localizer);
+  } catch (const MapError& error) {
+    throw InputError({options.map}, error.what());
+  }
+}
+
+}  // namespace
+
+void declare(Settings& settings, OutputOptions& output) {
+  settings.add("out", output.out, "The folder for the results.");
+  settings.add("video", output.video, "Also write run.mp4.");
+  settings.add("video_speed", output.video_speed, "", {0.1, 1000}, "Seconds of log in a second of video.");
+  settings.add("quiet", output.quiet, "Print nothing but warnings and errors.");
+}
+
+void declare(Settings& settings, LocalizeOptions& options) {
+  settings.add("map", options.map, "A ROS map's YAML file.");
+  settings.add("log", options.log, "A CARMEN log, plain or compressed.");
+  settings.add("reference", options.reference, "A TUM trajectory to score against. The filter never sees it.");
+  settings.add("start", options.start, "s", {0, 1e9}, "Where to begin, counted from the log's first scan.");
+  settings.add("duration", options.duration, "s", {0, 1e9}, "How much of the log to take from there.");
+  declare(settings, options.output);
+  declare(settings, options.localizer);
+}
+
+void localize(const LocalizeOptions& options, const Settings& settings) {
+  const Stopwatch whole_run;
+  for (const char* key : {"map", "log", "out"}) settings.require(key);
+  const bool quiet = options.output.quiet;
+  const RosMap map = read_ros_map(options.map);
+  LogWindow log(options);
+  LocalizeTally tally(options.reference.empty() ? std::vector<StampedPose>{} : read_tum(options.reference));
+  Localizer localizer = localizer_on(map, options);
+
+  const Interruption interrupted;
+  OutputFolder folder(options.output.out);
+  Writers writers(folder, options.output, map.grid, localizer);
+  const std::string backend = describe(localizer.device(), options.localizer.threads);
+  if (!quiet) fmt::print("Back end: {}\n", backend);
+  const double setup_seconds = whole_run.seconds();
+
+  ProgressBar bar(quiet);
+  while (const auto entry = log.next()) {
+    const Stopwatch update;
+    const PoseEstimate estimate = localizer.update(entry->scan, entry->odom_from_base);
+    ScanRecord record{entry->scan.time, estimate, entry->odom_from_base, 1000 * update.seconds()};
+    tally.add(record);
+    writers.add(record, entry->scan);
+    bar.update(log.progress(record.time),
+               fmt::format("{}, {} particles", to_string(estimate.status), compact(estimate.particles)));
+    if (interrupted) break;
+  }
+  bar.erase();
+
+  const bool is_cut_short = interrupted && log.next();
+  std::vector<std::string> warnings = map.warnings;
+  for (const auto& more : {log.reader().warnings(), tally.warnings()})
+    warnings.insert(warnings.end(), more.begin(), more.end());
+  for (const std::string& warning : warnings) fmt::print(stderr, "myriad: warning: {}\n", warning);
+
+  const std::string stop = fmt::format("interrupted after {} scans; the results go that far", tally.scans());
+  if (is_cut_short) warnings.push_back(stop);
+  Page page("Localization", fmt::format("{} on {}, with {}", options.log.filename().string(),
+                                        options.map.filename().string(), backend));
+  tally.add_headlines(page);
+  writers.finish(page);
+
+  Json results{{"command", "localize"},
+               {"backend", to_string(localizer.device().backend())},
+               {"device", localizer.device().name()},
+               {"interrupted", is_cut_short},
+               {"skipped_records", log.reader().skipped()}};
+  results.update(tally.json());
+  results["timings"].update({{"setup_seconds", setup_seconds}, {"total_seconds", whole_run.seconds()}});
+  commit_results(folder, results, std::move(page), warnings, settings);
+
+  if (!quiet) fmt::print("{}Report:   {}\n", tally.text(), (options.output.out / "report.html").string());
+  if (is_cut_short) throw std::runtime_error(stop);
+}
+
+Command localize_command() { return {"localize", "Find and follow a robot on a map, from its lidar log.", localize}; }
+
+}  // namespace myriad

@@ -1,0 +1,51 @@
+#pragma once
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "localization/scoring.hpp"
+#include "report/page.hpp"
+#include "report/scan_record.hpp"
+#include "settings/setting.hpp"
+
+namespace myriad {
+
+/// The figures of a localization run, for summary.json, for the report's headlines and for the terminal.
+class LocalizeTally {
+ public:
+  explicit LocalizeTally(const std::vector<StampedPose>& reference)
+      : scorer_(reference), is_scored_(!reference.empty()) {}
+
+  /// Counts a scan, and fills in its reference pose.
+  void add(ScanRecord& record);
+
+  std::size_t scans() const { return scans_; }
+
+  // These need a scan.
+  Json json() const;
+  std::string text() const;
+  void add_headlines(Page& page) const;
+  std::vector<std::string> warnings() const;
+
+ private:
+  struct Fix {
+    std::size_t scan;
+    double seconds, metres;
+  };
+
+  /// From the first fix on: until then the pose is only the likeliest of several, and says so.
+  std::optional<Errors> errors_once_found() const { return scorer_.errors(fix_ ? fix_->scan : 0); }
+  double tracking_share() const { return static_cast<double>(tracking_) / scans_; }
+  double seconds() const { return last_.time - first_time_; }
+
+  Scorer scorer_;
+  bool is_scored_;
+  std::size_t scans_ = 0, tracking_ = 0, most_particles_ = 0, jumps_ = 0;
+  double first_time_ = 0, first_jump_time_ = 0, metres_ = 0, filter_ms_ = 0;
+  std::vector<float> update_ms_;
+  std::optional<Fix> fix_;
+  ScanRecord last_;
+};
+
+}  // namespace myriad

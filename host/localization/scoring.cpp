@@ -1,0 +1,50 @@
+#include "localization/scoring.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace myriad {
+
+double quantile(std::vector<float> values, double q) {
+  const double position = q * (values.size() - 1), share = position - std::floor(position);
+  const auto below = values.begin() + static_cast<std::ptrdiff_t>(position);
+  std::nth_element(values.begin(), below, values.end());
+  return share == 0 ? *below : std::lerp(*below, *std::min_element(below + 1, values.end()), share);
+}
+
+Scorer::Scorer(const std::vector<StampedPose>& reference) {
+  for (const StampedPose& pose : reference) pairs_.push_back({pose});
+  std::ranges::stable_sort(pairs_, {}, [](const Pair& pair) { return pair.reference.time; });
+}
+
+std::optional<Pose2> Scorer::add(const StampedPose& estimate) {
+  const std::size_t index = estimates_++;
+  if (pairs_.empty()) return std::nullopt;
+  const auto gap_to = [&](const Pair& pair) { return std::abs(pair.reference.time - estimate.time); };
+  auto pair = std::ranges::partition_point(pairs_, [&](const Pair& p) { return p.reference.time < estimate.time; });
+  if (pair == pairs_.end() || (pair != pairs_.begin() && gap_to(pair[-1]) < gap_to(*pair))) --pair;
+  if (gap_to(*pair) >= pair->gap) return std::nullopt;
+
+  const Pose2& truth = pair->reference.pose;
+  pair->gap = gap_to(*pair);
+  pair->estimate = index;
+  pair->error = static_cast<float>(distance(truth, estimate.pose));
+  pair->yaw_error = static_cast<float>(wrapped(truth.yaw - estimate.pose.yaw));
+  return truth;
+}
+
+std::optional<Errors> Scorer::errors(std::size_t first) const {
+  std::vector<float> all;
+  double squares = 0, yaw_squares = 0;
+  for (const Pair& pair : pairs_) {
+    if (!pair.estimate || *pair.estimate < first) continue;
+    all.push_back(pair.error);
+    squares += pair.error * pair.error;
+    yaw_squares += pair.yaw_error * pair.yaw_error;
+  }
+  if (all.empty()) return std::nullopt;
+  return Errors{all.size(), quantile(all, 0.5), std::sqrt(squares / all.size()), std::ranges::max(all),
+                std::sqrt(yaw_squares / all.size())};
+}
+
+}  // namespace myriad
