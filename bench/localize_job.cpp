@@ -37,7 +37,7 @@ struct Drive {
 Drive simulated_drive(std::uint64_t seed) {
   const Building building = generate_building(seed);
   // Every beam is to count, so none drops out or falls short.
-  SimulatedRobot robot(building, seed, {.lidar = {.range_max = 100}, .dropout = 0});
+  SimulatedRobot robot(building, seed, {.lidar = {.range_max = 80}, .dropout = 0});
   Drive drive{building.grid, building.tour.front()};
   while (drive.entries.size() < Drive::most_scans) drive.add(robot.next().entry);
   return drive;

@@ -16,6 +16,6 @@ function(myriad_add_tests subject)
   add_dependencies(tests test_${subject})
 endfunction()
 
-foreach(subject ${subjects})
+foreach(subject ${subjects} bench)
   add_subdirectory(${subject})
 endforeach()

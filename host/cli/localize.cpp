@@ -35,8 +35,7 @@ class LogWindow {
         begin_(next_->scan.time + options.start),
         duration_(options.duration) {
     const double first = next_->scan.time;
-    // Stamps have six decimals, and a start at one of them must not miss it by a rounding.
-    for (double last = first; last < begin_ - 5e-7; last = next_->scan.time) {
+    for (double last = first; last < begin_ - rounding; last = next_->scan.time) {
       if (next_ = reader_.next(); next_) continue;
       throw InputError({options.log}, fmt::format("start is {} s, but the log lasts {:.1f} s; give an earlier start",
                                                   options.start, last - first));
@@ -47,7 +46,7 @@ class LogWindow {
   std::optional<LogEntry> next() {
     if (!next_) return std::nullopt;
     auto entry = std::exchange(next_, reader_.next());
-    if (next_ && duration_ && next_->scan.time > begin_ + *duration_) next_.reset();
+    if (next_ && duration_ && next_->scan.time > begin_ + *duration_ + rounding) next_.reset();
     return entry;
   }
 
@@ -59,6 +58,9 @@ class LogWindow {
   const CarmenReader& reader() const { return reader_; }
 
  private:
+  /// Stamps have six decimals, and a window that starts or ends on one must not miss it.
+  static constexpr double rounding = 5e-7;
+
   CarmenReader reader_;
   std::optional<LogEntry> next_;
   double begin_, skipped_share_ = 0;

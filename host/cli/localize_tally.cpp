@@ -95,7 +95,6 @@ void LocalizeTally::add_headlines(Page& page) const {
     page.add_headline(searched ? "RMSE once found" : "RMSE", length(errors->rmse));
   }
   page.add_headline("scans tracking", fmt::format("{:.1f}%", 100 * tracking_share()));
-  page.add_headline("driven", fmt::format("{:.0f} m", metres_));
   page.add_headline("most particles", compact(most_particles_));
   if (!update_ms_.empty()) page.add_headline("median update", compact(quantile(update_ms_, 0.5), 2) + " ms");
 }

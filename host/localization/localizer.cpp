@@ -122,7 +122,7 @@ class Localizer::Impl {
     has_stepped_ = true;
 
     const std::size_t bins = summarize();
-    if (searched_ && (status_ == Status::tracking || *searched_ >= search::full_travel)) searched_.reset();
+    if (status_ == Status::tracking) searched_.reset();
     if (!settings_.particles) adapt_count(bins);
   }
 
@@ -154,8 +154,12 @@ class Localizer::Impl {
   }
 
   void adapt_count(std::size_t bins) {
-    const auto count = static_cast<std::size_t>(
-        std::clamp<double>(kld_count(bins, settings_.count.kld_error), settings_.count.min, prior_.particles));
+    // KLD sampling bounds the error of one step. Between rivals that fit equally well, those errors add up until one
+    // wins by chance, so rivals get more.
+    constexpr double for_rivals = 32;
+    const double fewest = settings_.count.min * (status_ == Status::ambiguous ? for_rivals : 1);
+    const double wanted = std::max(fewest, kld_count(bins, settings_.count.kld_error));
+    const auto count = static_cast<std::size_t>(std::min<double>(wanted, prior_.particles));
     if (count != filter_.size()) filter_.resample_to(count);
   }
 

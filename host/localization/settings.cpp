@@ -8,7 +8,8 @@ namespace {
 constexpr Range particle_counts{1, max_particles};
 
 void declare(Settings& settings, LocalizerSettings::Count& count) {
-  settings.add("count.min", count.min, "", particle_counts, "The fewest particles, as when tracking.");
+  settings.add("count.min", count.min, "", particle_counts,
+               "The fewest particles. While there are rival places, 32 times as many are kept.");
   settings.add("count.max", count.max, "", particle_counts, "The most particles, as when searching a large map.");
   settings.add("count.per_square_metre", count.per_square_metre, "1/m^2", {1, 1e6},
                "Particles for free space at the start of a search; it takes a million at least.");

@@ -1,1 +1,1 @@
-myriad_add_tests(settings SOURCES command_line_test.cpp settings_test.cpp LIBRARIES myriad_command_line myriad_settings)
+myriad_add_tests(settings SOURCES settings_test.cpp LIBRARIES myriad_settings)

@@ -1,0 +1,54 @@
+#include "cli/program.hpp"
+
+namespace myriad::test {
+namespace {
+
+using testing::HasSubstr;
+const std::filesystem::path source = MYRIAD_SOURCE_DIR;
+
+TEST_F(Program, DemoFollowsAWholeRecordingFromNoInitialPose) {
+  const Outcome outcome = shell("myriad demo");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("out/demo/report.html"));
+  const auto summary = read_json("out/demo/summary.json");
+  EXPECT_TRUE(summary["config"]["initial_pose"].is_null());
+  EXPECT_LT(summary["first_fix"]["metres"], 5);
+  EXPECT_LT(summary["error_from_first_fix"]["max"], 0.1);
+}
+
+TEST_F(Program, BenchTimesEachFilterAtEachCount) {
+  const Outcome outcome = shell("myriad bench --particles 100,1k --backend cpu --threads 1");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  for (const std::string job : {"engine", "localize"}) {
+    const auto timings = read_json("out/bench/summary.json")[job]["timings"];
+    ASSERT_EQ(timings.size(), 4);
+    EXPECT_EQ(timings[1]["filter"], "scalar baseline");
+    EXPECT_EQ(timings[3]["particles"], 1000);
+    EXPECT_DOUBLE_EQ(timings[3]["speedup"], timings[1]["ms"].get<double>() / timings[3]["ms"].get<double>());
+    EXPECT_THAT(read("out/bench/" + job + ".svg"), HasSubstr("30 Hz"));
+  }
+}
+
+TEST_F(Program, TheManualListsTheSettingsAsDeclared) {
+  for (const std::string command : {"localize", "simulate localize", "bench"}) {
+    const Outcome table = shell("myriad config " + command + " --markdown");
+    ASSERT_EQ(table.status, 0) << table.err;
+    EXPECT_THAT(read_file(source / "docs/settings.md"), HasSubstr(table.out));
+  }
+}
+
+TEST_F(Program, EveryExampleConfigRuns) {
+  ASSERT_EQ(shell("myriad simulate localize --duration 0.3").status, 0);
+  int examples = 0;
+  for (const auto& file : std::filesystem::directory_iterator(source / "configs")) {
+    const Outcome outcome = shell("myriad localize '" + file.path().string() +
+                                  "' --map out/simulation/map.yaml --log out/simulation/log.clf"
+                                  " --reference out/simulation/truth.tum --particles 1k --out run --video=false");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    ++examples;
+  }
+  EXPECT_GT(examples, 0);
+}
+
+}  // namespace
+}  // namespace myriad::test
