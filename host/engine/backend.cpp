@@ -1,7 +1,6 @@
 #include "myriad/backend.hpp"
 
 #include <fmt/core.h>
-#include <omp.h>
 
 #include "engine/devices.hpp"
 #include "myriad/error.hpp"
@@ -27,7 +26,5 @@ void require_memory(const Device& device, std::size_t bytes, const std::string& 
                                   what, bytes / 1e9, to_string(device.backend()), free / 1e9));
   }
 }
-
-int thread_count(int threads) { return threads > 0 ? threads : omp_get_max_threads(); }
 
 }  // namespace myriad

@@ -30,7 +30,7 @@ const Device& device_for(Backend backend);
 /// Throws OutOfMemory, whose message starts with `what`, unless the device has so many bytes free.
 void require_memory(const Device& device, std::size_t bytes, const std::string& what);
 
-/// How many threads the CPU back end uses when asked for `threads`; 0 asks for one on each core.
+/// How many threads the CPU back end uses when asked for `threads`: at most one on each core, which 0 asks for.
 int thread_count(int threads);
 
 inline const char* to_string(Backend backend) {

@@ -8,6 +8,7 @@
 #include "myriad/engine/combine.hpp"
 #include "myriad/engine/cpu_resampling.hpp"
 #include "myriad/engine/executors.hpp"
+#include "myriad/engine/threads.hpp"
 
 namespace myriad::engine {
 namespace cpu {
@@ -112,9 +113,8 @@ template <class M>
 void CpuExecutor<M>::run(const Pass<M>& pass, const CloudOf<M>& in, const CloudOf<M>& out) const {
   using Real = std::conditional_t<RunsOn<M, Lanes>, Lanes, float>;
   const std::uint32_t tiles = tiles_for(out.count);
-  const std::uint32_t team = std::min<std::uint32_t>(threads, tiles);
-#pragma omp parallel for schedule(dynamic, tiles / (32 * team) + 1) num_threads(team) if (team > 1)
-  for (std::uint32_t tile = 0; tile < tiles; ++tile) cpu::run_tile<Real>(pass, in, out, tile);
+  const auto run_tile = [&](std::uint32_t tile) { cpu::run_tile<Real>(pass, in, out, tile); };
+  parallel_for(threads, tiles, std::cref(run_tile));
 
   const auto& top = out.tiles[heaviest_tile(out, 0, tiles).index()];
   const auto totals = sum_tiles<double>(pass.model, out, top, 0, tiles);
