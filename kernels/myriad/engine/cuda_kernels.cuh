@@ -76,12 +76,22 @@ __device__ TileRange source_tiles(const Cloud<D>& in, const Draws& draws) {
   return {ends[0], ends[1]};
 }
 
+/// Most passes are of this kind. It has a kernel of its own, in which no branch parts a thread's particles, so that
+/// their work overlaps.
 template <class M>
+MYRIAD_FN bool is_usual(const Pass<M>& pass) {
+  return pass.draws.scheme == Resampling::systematic && pass.motion == Motion::model && pass.measures;
+}
+
+template <class M, bool Usual>
 __global__ __launch_bounds__(tile_threads) void run_tiles(const Pass<M> pass, const CloudOf<M> in,
                                                           const CloudOf<M> out) {
+  if (Usual && !is_usual(pass)) return;  // Never taken. Unless `Pass` is large, nvcc learns from it.
   constexpr int size = dimension<M>;
   using Scan = cub::BlockScan<std::uint32_t, tile_threads, cub::BLOCK_SCAN_WARP_SCANS>;
-  using Reduce = cub::BlockReduce<Moments<float, size>, tile_threads>;
+  // Raking takes a third of the instructions, but shared memory for every thread's moments.
+  constexpr auto method = size <= 4 ? cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY : cub::BLOCK_REDUCE_WARP_REDUCTIONS;
+  using Reduce = cub::BlockReduce<Moments<float, size>, tile_threads, method>;
   __shared__ typename Scan::TempStorage scan_storage;
   __shared__ typename Reduce::TempStorage reduce_storage;
   __shared__ std::uint32_t tile_invalid;
@@ -155,14 +165,25 @@ __global__ __launch_bounds__(combine_threads<M>) void combine_tiles(const Pass<M
   using Reduce = cub::BlockReduce<Totals<float, dimension<M>>, threads>;
   __shared__ typename Scan::TempStorage scan_storage;
   __shared__ typename Reduce::TempStorage reduce_storage;
-  const std::uint32_t tiles = tiles_for(out.count), each = (tiles + threads - 1) / threads;
-  const std::uint32_t begin = threadIdx.x * each, end = min(begin + each, tiles);
+  const std::uint32_t tiles = tiles_for(out.count);
 
-  const Tile<dimension<M>> top = out.tiles[best_in_block<threads>(heaviest_tile(out, begin, end))];
-  auto totals = sum_tiles<float>(pass.model, out, top, begin, end);
-  std::uint64_t start;
-  Scan(scan_storage).ExclusiveSum(totals.mass, start);
-  place_tiles(out, start, begin, end);
+  // Neighbouring threads take neighbouring tiles, so that a warp's loads share their cache lines.
+  Rank rank;
+  for (std::uint32_t t = threadIdx.x; t < tiles; t += threads) rank = rank | heaviest_tile(out, t, t + 1);
+  const Tile<dimension<M>> top = out.tiles[best_in_block<threads>(rank)];
+
+  Totals<float, dimension<M>> totals{};
+  std::uint64_t placed = 0;
+  for (std::uint32_t first = 0; first < tiles; first += threads) {
+    const std::uint32_t t = first + threadIdx.x, end = min(t + 1, tiles);
+    const auto mine = sum_tiles<float>(pass.model, out, top, t, end);
+    totals = totals + mine;
+    std::uint64_t start, mass;
+    Scan(scan_storage).ExclusiveSum(mine.mass, start, mass);
+    place_tiles(out, placed + start, t, end);
+    placed += mass;
+    __syncthreads();  // The next round reuses the scan's storage.
+  }
   totals = Reduce(reduce_storage).Reduce(totals, Plus{});
   if (threadIdx.x == 0) summarize(pass, in, out, top, totals);
 }
