@@ -1,7 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(myriad VERSION 0.1.0 LANGUAGES CXX)
 
-option(MYRIAD_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(MYRIAD_TESTS "Define the tests" ${PROJECT_IS_TOP_LEVEL})
 set(MYRIAD_DATA "" CACHE PATH "Folder of real recordings; tests that need them skip without it")
 
@@ -21,6 +20,7 @@ include(cmake/add_model.cmake)
 # What all host code shares: the public headers, its own headers by folder, and text formatting.
 add_library(myriad_base INTERFACE)
 target_include_directories(myriad_base INTERFACE include host)
+target_compile_features(myriad_base INTERFACE cxx_std_20)
 target_link_libraries(myriad_base INTERFACE fmt::fmt Eigen3::Eigen)
 
 set(subjects engine settings formats localization simulation report cli)

@@ -10,7 +10,8 @@ endif()
 if(MYRIAD_AVX2)
   list(APPEND MYRIAD_CPU_FLAGS -mavx2 -mfma)
 endif()
-set(MYRIAD_CUDA_FLAGS --expt-relaxed-constexpr --use_fast_math --Werror=cross-execution-space-call)
+set(MYRIAD_CPU_FLAGS ${MYRIAD_CPU_FLAGS} CACHE INTERNAL "")
+set(MYRIAD_CUDA_FLAGS --expt-relaxed-constexpr --use_fast_math --Werror=cross-execution-space-call CACHE INTERNAL "")
 
 # myriad_add_model(<target> HEADER <file> MODELS <type>...)
 #

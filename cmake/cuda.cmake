@@ -1,4 +1,6 @@
 # Turns CUDA on if it is wanted and nvcc 12 or later is there, and sets MYRIAD_WITH_CUDA.
+option(MYRIAD_CUDA "Build the CUDA back end if nvcc is found" ON)
+
 set(MYRIAD_WITH_CUDA OFF)
 if(MYRIAD_CUDA)
   find_program(MYRIAD_NVCC nvcc HINTS ENV CUDA_PATH PATH_SUFFIXES bin PATHS /usr/local/cuda)

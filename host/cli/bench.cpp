@@ -95,6 +95,8 @@ void run_jobs(const std::vector<Job>& jobs, const Options& options, const Settin
   Json results{{"command", "bench"}, {"devices", devices}};
   if (!options.quiet) fmt::print("Back ends: {}\n", devices);
 
+  std::vector<Figure> plots;
+  std::vector<Table> tables;
   for (const Job& job : jobs) {
     ProgressBar bar(options.quiet);
     const bench::Sweep sweep = bench::sweep(job, options.particles, [&](double share, const std::string& status) {
@@ -107,15 +109,21 @@ void run_jobs(const std::vector<Job>& jobs, const Options& options, const Settin
     std::string text = fmt::format("\n{}\n{}", job.title, text_of(table));
     for (const Timing& most : sweep.real_time) {
       text += fmt::format("  30 Hz holds up to {} particles with {}\n", compact(most.particles), most.filter);
-      page.add_headline(fmt::format("at 30 Hz: {}, {}", job.name, most.filter), compact(most.particles));
+      page.add_headline(fmt::format("{} at 30 Hz: {}", job.name, most.filter), compact(most.particles));
     }
     if (!options.quiet) fmt::print("{}", text);
-    page.add_section(job.title, "The median of five batches. The speed-up is over the baseline on the same processor.");
-    page.add_figures({{plot}});
-    page.add_table(table);
+    plots.push_back({plot});
+    tables.push_back(table);
     folder.open(job.name + ".svg") << plot;
     results[job.name] = {
         {"title", job.title}, {"timings", json_of(sweep.timings)}, {"most_at_30_hz", json_of(sweep.real_time)}};
+  }
+
+  page.add_section("Time against count", "Each time is the median of five batches of steps.");
+  page.add_figures(plots);
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    page.add_section(jobs[i].title, "The speed-up is over the baseline on the same processor.");
+    page.add_table(tables[i]);
   }
 
   for (const char* stale : {"engine.svg", "localize.svg"}) folder.drop_stale(stale);
