@@ -10,14 +10,13 @@ namespace myriad {
 const Device& device_for(Backend backend) {
   if (backend == Backend::cpu) return cpu_device();
 #if MYRIAD_CUDA
-  static const auto gpu = find_cuda_device();
+  static const FoundGpu gpu = find_cuda_device();
 #else
-  static const std::variant<const Device*, std::string> gpu = "this program was built without CUDA, which needs nvcc";
+  static const FoundGpu gpu{nullptr, "this program was built without CUDA, which needs nvcc"};
 #endif
-  if (const auto* found = std::get_if<const Device*>(&gpu)) return **found;
+  if (gpu.device) return *gpu.device;
   if (backend == Backend::automatic) return cpu_device();
-  throw InputError(
-      fmt::format("backend is cuda, but no GPU was found ({}); use auto or cpu", std::get<std::string>(gpu)));
+  throw InputError(fmt::format("backend is cuda, but no GPU was found ({}); use auto or cpu", gpu.why_not));
 }
 
 void require_memory(const Device& device, std::size_t bytes, const std::string& what) {

@@ -44,14 +44,14 @@ class Gpu final : public Device {
 
 }  // namespace
 
-std::variant<const Device*, std::string> find_cuda_device() {
+FoundGpu find_cuda_device() {
   // Loading a kernel fails without a driver, without a device, and on a device that we were not built for.
   cudaFuncAttributes attributes{};
   const cudaError_t status = cudaFuncGetAttributes(&attributes, probe);
-  if (status == cudaErrorInsufficientDriver) return "the NVIDIA driver is missing, or older than this CUDA";
-  if (status != cudaSuccess) return cudaGetErrorString(status);
-  static const Gpu gpu;
-  return &gpu;
+  if (status == cudaErrorInsufficientDriver) return {nullptr, "the NVIDIA driver is missing, or older than this CUDA"};
+  if (status != cudaSuccess) return {nullptr, cudaGetErrorString(status)};
+  static const Gpu gpu{};
+  return {&gpu, {}};
 }
 
 }  // namespace myriad

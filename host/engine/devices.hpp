@@ -1,6 +1,5 @@
 #pragma once
 #include <string>
-#include <variant>
 
 #include "myriad/backend.hpp"
 
@@ -8,7 +7,12 @@ namespace myriad {
 
 const Device& cpu_device();
 
+struct FoundGpu {
+  const Device* device;
+  std::string why_not;
+};
+
 /// The first GPU, or the reason why there is none that works. Only CUDA builds define it.
-std::variant<const Device*, std::string> find_cuda_device();
+FoundGpu find_cuda_device();
 
 }  // namespace myriad

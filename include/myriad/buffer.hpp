@@ -20,6 +20,7 @@ std::vector<T> copy_to_host(const Device& device, const T* values, std::size_t c
 }
 
 /// An array in a device's memory. It keeps its room when it shrinks, so that refilling it allocates nothing.
+/// Make it on `filter.device()`: a model on a GPU cannot read the CPU's memory.
 template <class T>
 class Buffer {
  public:
@@ -28,9 +29,9 @@ class Buffer {
 
   /// Makes room for `size` values. The old ones are lost if it has to grow.
   T* resize(std::size_t size) {
-    if (size > capacity_) {
+    if (size > capacity()) {
       memory_.reset();
-      size_ = capacity_ = 0;
+      size_ = 0;
       memory_.reset(static_cast<T*>(device().allocate(size * sizeof(T))));
       if (!memory_) throw OutOfMemory("out of memory on " + device().name() + "; use fewer particles or a smaller map");
       capacity_ = size;
@@ -47,7 +48,7 @@ class Buffer {
   /// What a model or a measurement holds. It is valid until the buffer grows or goes.
   Span<T> span() const { return {memory_.get(), static_cast<std::uint32_t>(size_)}; }
 
-  std::size_t capacity() const { return capacity_; }
+  std::size_t capacity() const { return memory_ ? capacity_ : 0; }
   const Device& device() const { return *memory_.get_deleter().device; }
 
  private:

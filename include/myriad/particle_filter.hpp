@@ -103,14 +103,14 @@ class ParticleFilter {
   /// Resamples, diffuses, and weighs by the likelihood raised to the power, at most 1, that leaves the layer's ESS.
   /// Returns that power. Annealing is a search, not inference: it adds nothing to the evidence.
   double anneal(const Measurement& measurement, const AnnealingLayer<State>& layer) {
-    must_resample_ = true;
-    auto pass = make_pass(engine::Motion::diffusion, measurement);
-    pass.diffusion = bytes_as<FieldsOf<M>>(layer.diffusion);
-    pass.adds_evidence = false;
-    run(pass);
-    double applied = 1;
+    double applied = 0;
     const auto survival_at = [&](double exponent) {
-      if (exponent != applied) temper(exponent / std::exchange(applied, exponent));
+      if (applied == 0) {
+        diffuse_and_weigh(measurement, layer.diffusion);
+      } else {
+        temper(exponent / applied);
+      }
+      applied = exponent;
       return summary().ess / size();
     };
     return engine::find_exponent(survival_at, layer.survival);
@@ -155,6 +155,14 @@ class ParticleFilter {
     pass.measures = pass.adds_evidence = true;
     pass.measurement = measurement;
     return pass;
+  }
+
+  void diffuse_and_weigh(const Measurement& measurement, const State& diffusion) {
+    must_resample_ = true;
+    auto pass = make_pass(engine::Motion::diffusion, measurement);
+    pass.diffusion = bytes_as<FieldsOf<M>>(diffusion);
+    pass.adds_evidence = false;
+    run(pass);
   }
 
   void temper(double power) {

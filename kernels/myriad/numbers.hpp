@@ -43,8 +43,9 @@ MYRIAD_FN auto square(auto x) { return x * x; }
 /// The same direction, within half a turn of zero.
 MYRIAD_FN auto wrap_angle(auto angle) { return angle - 2 * pi * nearbyint(angle * (0.5F / pi)); }
 
+/// Aligned so that a GPU loads two floats at once.
 template <class Real>
-struct alignas(8) alignas(Real) Vec2 {
+struct alignas(alignof(Real) > 8 ? alignof(Real) : 8) Vec2 {
   Real x, y;
 };
 

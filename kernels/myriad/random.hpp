@@ -17,7 +17,8 @@ struct Noise {
 
   MYRIAD_FN r123array4x32 for_model(std::uint32_t particle, std::uint32_t block) const {
 #ifdef __CUDA_ARCH__
-    return bits<r123::Philox4x32>(particle, block, 0);
+    // Both have the fewest rounds at which their authors know of no flaw.
+    return bits<r123::Philox4x32_R<8>>(particle, block, 0);
 #else
     // Philox's wide multiplications suit a GPU. On vector lanes this sibling takes a quarter of the time.
     return bits<r123::Threefry4x32_R<12>>(particle, block, 0);

@@ -35,6 +35,23 @@ TEST_P(Weights, ANanStateGetsNoWeightEvenIfItsLikelihoodIsFine) {
   EXPECT_NEAR(estimate.ess, 1500, 0.01);
 }
 
+TEST_P(Weights, NanStatesOnTheLanesHaveNoPredictionToKeep) {
+  ParticleFilter filter(Corridor{5}, {.particles = 1000, .backend = GetParam()});
+  const auto estimate = filter.step(NAN, 1);
+  EXPECT_EQ(estimate.invalid, 1000);
+  EXPECT_EQ(estimate.ess, 0);
+}
+
+TEST_P(Weights, AnnealingCountsNansToo) {
+  auto logs = ramp(3000);
+  logs[7] = NAN;
+  NumberedFilter numbered(std::vector(3000, 0.0F), {.backend = GetParam()});
+  numbered.list.assign(logs);
+  EXPECT_THAT([&] { numbered.filter.anneal(numbered.list.span(), {.survival = 2}); }, is_refused_with("survival"));
+  EXPECT_LT(numbered.filter.anneal(numbered.list.span(), {.survival = 0.9}), 1);
+  EXPECT_EQ(numbered.filter.estimate().invalid, 1);
+}
+
 TEST_P(Weights, TinyOnesNormaliseRightly) {
   NumberedFilter numbered(ramp(3000, -1e5F), {.backend = GetParam()});
   // A float near 1e5 resolves 0.008.

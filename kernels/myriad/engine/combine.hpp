@@ -1,5 +1,5 @@
 // The small pass over the tiles, which brings them to one scale and writes the summary. Each function takes a run of
-// tiles: a GPU thread's share of them, or on the CPU all.
+// tiles: one for a GPU thread, or on the CPU all.
 #pragma once
 #include <cstdint>
 
@@ -65,7 +65,9 @@ MYRIAD_FN void summarize(const Pass<M>& pass, const CloudOf<M>& in, const CloudO
   summary.total = totals.mass;
   summary.exponent = exponent_for(top.heaviest);
   summary.log2_mean_weight = log2(static_cast<double>(totals.mass) / out.count) - weight_bits - headroom;
-  summary.invalid = totals.invalid;
+  // Tempering only reshapes the last pass's weights.
+  const bool tempers = pass.motion == Motion::none && !pass.measures;
+  summary.invalid = tempers ? in.summary->invalid : totals.invalid;
   summary.rejected = top.rejected;
 
   const double weight = moments.weight, share = 1 / weight;

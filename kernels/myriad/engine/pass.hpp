@@ -80,7 +80,7 @@ MYRIAD_FN Weights<Real> weigh(const Pass<M>& pass, std::uint32_t first, const Fi
     likelihood += 1.44269504F * Real(pass.model.log_likelihood(bytes_as<StateOf<M, Real>>(fields), pass.measurement));
   }
   const auto is_valid = likelihood < infinity;
-  const Real predicted = select(is_padding || zero != 0.0F, -infinity, pass.tempering * carried);
+  const Real predicted = select(!is_padding && zero == 0.0F, pass.tempering * carried, -infinity);
   return {predicted, select(is_valid, predicted + likelihood, -infinity), select(is_padding || is_valid, 0.0F, 1.0F)};
 }
 

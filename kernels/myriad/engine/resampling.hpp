@@ -83,7 +83,7 @@ MYRIAD_FN std::array<std::uint32_t, K> find_ancestors(const Cloud<D>& cloud, con
     ancestor[k] = tile * tile_size;
   }
   for (std::uint32_t half = tile_size / 2; half > 0; half /= 2) {
-    for (int k = 0; k < K; ++k) ancestor[k] += half * (cloud.cdf[ancestor[k] + half - 1] <= rest[k]);
+    for (int k = 0; k < K; ++k) ancestor[k] += (cloud.cdf + (half - 1))[ancestor[k]] <= rest[k] ? half : 0;
   }
   // Only a cloud with no weight at all, whose states are all NaN, could lead into the padding.
   for (int k = 0; k < K; ++k) ancestor[k] = min(ancestor[k], cloud.count - 1);

@@ -22,6 +22,8 @@ struct OdometryStep {
 /// How much a beam's end costs, by where it falls: more with the distance from a wall, up to a limit that tolerates
 /// people and furniture (Thrun, Burgard and Fox 2005, section 6.4).
 struct LikelihoodField {
+  static constexpr int highest_cost = 255;
+
   LookupTable costs;
   float cells_per_metre;
   Vec2<float> origin;  ///< Where the grid's corner lies in the table, in cells.
