@@ -68,7 +68,7 @@ class BaselineLocalizer {
   void update(const Scan& scan, const Pose2& odom_from_base) {
     odometry_.add({scan.time, odom_from_base});
     ends_.assign(beam_ends(scan));
-    const auto weight = static_cast<float>(std::min(1.0, settings_.sensor.independent_beams / ends_.span().size));
+    const auto weight = static_cast<float>(beam_weight(ends_.span().size, settings_.sensor.independent_beams));
     filter_->step(odometry_.step(settings_.motion), {ends_.span(), field_.field, weight});
     odometry_.restart();
   }

@@ -3,8 +3,8 @@
 
 namespace myriad {
 
-/// While it lives, the first Ctrl-C or SIGTERM only raises a flag, so that a run can stop and keep its results.
-/// A second one ends the program at once.
+/// While it lives, the first Ctrl-C, SIGTERM or hang-up only raises a flag, so that a run can stop and keep its
+/// results. A second one ends the program at once.
 class Interruption {
  public:
   Interruption() {
@@ -21,7 +21,7 @@ class Interruption {
     struct sigaction action {};
     action.sa_handler = handler;
     action.sa_flags = SA_RESETHAND | SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaction(signal, &action, nullptr);
   }
 
   static inline volatile std::sig_atomic_t raised = 0;

@@ -136,6 +136,9 @@ void declare(Settings& settings, LocalizeOptions& options) {
 void localize(const LocalizeOptions& options, const Settings& settings) {
   const Stopwatch whole_run;
   for (const char* key : {"map", "log", "out"}) settings.require(key);
+  if (std::error_code ignored; equivalent(options.reference, options.output.out / "trajectory.tum", ignored)) {
+    throw InputError({options.reference}, "this run would overwrite its own reference; give another --out");
+  }
   const bool quiet = options.output.quiet;
   const RosMap map = read_ros_map(options.map);
   LogWindow log(options);
@@ -154,7 +157,7 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
     const Stopwatch update;
     const PoseEstimate estimate = localizer.update(entry->scan, entry->odom_from_base);
     ScanRecord record{entry->scan.time, estimate, entry->odom_from_base, 1000 * update.seconds()};
-    tally.add(record);
+    tally.add(record, entry->scan);
     writers.add(record, entry->scan);
     bar.update(log.progress(record.time),
                fmt::format("{}, {} particles", to_string(estimate.status), compact(estimate.particles)));
@@ -166,13 +169,12 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
   std::vector<std::string> warnings = map.warnings;
   for (const auto& more : {log.reader().warnings(), tally.warnings()})
     warnings.insert(warnings.end(), more.begin(), more.end());
-  for (const std::string& warning : warnings) fmt::print(stderr, "myriad: warning: {}\n", warning);
 
   const std::string stop = fmt::format("interrupted after {} scans; the results go that far", tally.scans());
-  if (is_cut_short) warnings.push_back(stop);
   Page page("Localization", fmt::format("{} on {}, with {}", options.log.filename().string(),
                                         options.map.filename().string(), backend));
   tally.add_headlines(page);
+  if (is_cut_short) page.add_warning(stop);
   writers.finish(page);
 
   Json results{{"command", "localize"},
@@ -184,6 +186,8 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
   results["timings"].update({{"setup_seconds", setup_seconds}, {"total_seconds", whole_run.seconds()}});
   commit_results(folder, results, std::move(page), warnings, settings);
 
+  // Only now, so that a closed pipe cannot cost the results.
+  for (const std::string& warning : warnings) fmt::print(stderr, "myriad: warning: {}\n", warning);
   if (!quiet) fmt::print("{}Report:   {}\n", tally.text(), (options.output.out / "report.html").string());
   if (is_cut_short) throw std::runtime_error(stop);
 }

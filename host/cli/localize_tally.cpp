@@ -11,6 +11,8 @@
 namespace myriad {
 namespace {
 
+constexpr double poor_fit = 0.6;
+
 Json json_of(const std::optional<Errors>& errors) {
   if (!errors) return nullptr;
   return {{"poses", errors->poses},
@@ -26,7 +28,7 @@ std::string length(double metres) {
 
 }  // namespace
 
-void LocalizeTally::add(ScanRecord& record) {
+void LocalizeTally::add(ScanRecord& record, const Scan& scan) {
   const PoseEstimate& estimate = record.estimate;
   record.reference = scorer_.add({record.time, estimate.map_from_base});
   if (scans_ == 0) {
@@ -37,7 +39,11 @@ void LocalizeTally::add(ScanRecord& record) {
     first_jump_time_ = record.time;
   }
   if (estimate.status == Status::tracking && tracking_++ == 0) fix_ = {scans_, record.time - first_time_, metres_};
-  if (estimate.updated) update_ms_.push_back(static_cast<float>(record.milliseconds));
+  if (estimate.updated) {
+    update_ms_.push_back(static_cast<float>(record.milliseconds));
+    fits_.push_back(static_cast<float>(estimate.fit));
+  }
+  blind_ += std::ranges::none_of(scan.ranges, [&](float range) { return scan.is_return(range); });
   filter_ms_ += record.milliseconds;
   most_particles_ = std::max(most_particles_, estimate.particles);
   last_ = record;
@@ -52,6 +58,8 @@ Json LocalizeTally::json() const {
       {"log_seconds", seconds()},
       {"metres_driven", metres_},
       {"odometry_jumps", jumps_},
+      {"scans_without_returns", blind_},
+      {"median_fit", fits_.empty() ? Json() : Json(quantile(fits_, 0.5))},
       {"tracking_share", tracking_share()},
       {"first_fix", fix_ ? Json{{"scan", fix_->scan}, {"seconds", fix_->seconds}, {"metres", fix_->metres}} : Json()},
       {"final_pose", {pose.x, pose.y, pose.yaw}},
@@ -105,7 +113,18 @@ std::vector<std::string> LocalizeTally::warnings() const {
     warnings.push_back(fmt::format("ignored {} leap{} in the odometry that no robot could make, the first at time {}",
                                    jumps_, jumps_ == 1 ? "" : "s", stamp_text(first_jump_time_)));
   }
-  if (update_ms_.empty()) warnings.emplace_back("no scan has a return, so the poses come from odometry alone");
+  if (blind_ > 0) {
+    warnings.push_back(
+        fmt::format("{} of {} scans have no return, so their poses come from odometry alone", blind_, scans_));
+  }
+  if (update_ms_.size() == 1 && metres_ == 0 && seconds() > 60) {
+    warnings.emplace_back("the odometry never moves, so only the first scan was used");
+  }
+  if (!fits_.empty() && quantile(fits_, 0.5) < poor_fit) {
+    warnings.push_back(fmt::format(
+        "the scans fit the map poorly ({:.0f}%), so the poses may be wrong; check the map and the initial pose",
+        100 * quantile(fits_, 0.5)));
+  }
   if (is_scored_ && !scorer_.errors()) {
     warnings.push_back(fmt::format("no reference pose is within 0.01 s of a scan, and the scans run from {} to {}",
                                    stamp_text(first_time_), stamp_text(last_.time)));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "localization/scoring.hpp"
+#include "myriad/scan.hpp"
 #include "report/page.hpp"
 #include "report/scan_record.hpp"
 #include "settings/setting.hpp"
@@ -18,7 +19,7 @@ class LocalizeTally {
       : scorer_(reference), is_scored_(!reference.empty()) {}
 
   /// Counts a scan, and fills in its reference pose.
-  void add(ScanRecord& record);
+  void add(ScanRecord& record, const Scan& scan);
 
   std::size_t scans() const { return scans_; }
 
@@ -41,9 +42,9 @@ class LocalizeTally {
 
   Scorer scorer_;
   bool is_scored_;
-  std::size_t scans_ = 0, tracking_ = 0, most_particles_ = 0, jumps_ = 0;
+  std::size_t scans_ = 0, tracking_ = 0, most_particles_ = 0, jumps_ = 0, blind_ = 0;
   double first_time_ = 0, first_jump_time_ = 0, metres_ = 0, filter_ms_ = 0;
-  std::vector<float> update_ms_;
+  std::vector<float> update_ms_, fits_;
   std::optional<Fix> fix_;
   ScanRecord last_;
 };

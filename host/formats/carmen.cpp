@@ -40,10 +40,10 @@ double gap(const Pose2& a, const Pose2& b) { return std::max(distance(a, b), std
 
 bool same_mount(const Pose2& a, const Pose2& b) { return gap(a, b) < 0.02; }
 
-/// How far apart two records are, where 1 is as much as a minute, or as a burst of real odometry could cover.
+/// How far apart two records are, where 1 is as much as five seconds, or as a burst of real odometry could cover.
 double separation(const StampedPose& a, const StampedPose& b) {
   const double seconds = std::abs(a.time - b.time);
-  return std::max(seconds / 60, gap(a.pose, b.pose) / (1 + 2 * seconds));
+  return std::max(seconds / 5, gap(a.pose, b.pose) / (1 + 2 * seconds));
 }
 
 /// Whether two lines are one sweep under two tags.
@@ -117,7 +117,7 @@ class CarmenReader::Stream {
     const auto hopeless = [&] { return ahead_.empty() && bad_lines_.count >= hopeless_lines; };
     while (ahead_.size() < scans_ahead && !hopeless() && lines_.next()) {
       try {
-        if (auto scan = carmen::parse_line(lines_.fields(), declared_mount_)) {
+        if (auto scan = carmen::parse_line(lines_.fields(), declared_)) {
           queue({std::move(*scan), lines_.place().line, lines_.progress()});
         }
       } catch (const carmen::BadLine& bad) {
@@ -159,7 +159,7 @@ class CarmenReader::Stream {
       return 2 * votes > ahead_.size() && distance(record.mount(), {}) < max_mount_distance;
     });
     const bool lines_tell = agreed != ahead_.end() && gap(agreed->mount(), {}) > 1e-5;
-    mount_ = lines_tell ? agreed->mount() : declared_mount_;
+    mount_ = lines_tell ? agreed->mount() : declared_.mount;
   }
 
   [[noreturn]] void refuse() const {
@@ -174,7 +174,8 @@ class CarmenReader::Stream {
   std::deque<Record> ahead_;
   std::deque<StampedPose> behind_;  ///< The odometry of the last two scans handed out.
   RangeCeiling ceiling_;
-  Pose2 declared_mount_, mount_;
+  carmen::Declared declared_;
+  Pose2 mount_;
   Tally bad_lines_, spikes_, stray_mounts_;
   double progress_ = 0;
 };

@@ -13,7 +13,6 @@ namespace myriad::carmen {
 namespace {
 
 constexpr double pi = std::numbers::pi;
-constexpr float assumed_range = 80;                         // CARMEN's own, for lines that declare none.
 constexpr double max_coordinate = 1e8, max_time = 1e11;     // Well past any place on Earth, and any date.
 constexpr double max_offset = 100, max_angle = 2.1 * pi;    // A full sweep may overlap itself a little.
 constexpr std::size_t pose_fields = 6, trailer_fields = 3;  // Laser and robot; time, host and logger's time.
@@ -77,13 +76,13 @@ double flaser_step_degrees(std::size_t beams) {
   return 180.0 / (beams - 1);
 }
 
-LogEntry parse_flaser(Fields rest) {
+LogEntry parse_flaser(Fields rest, float range) {
   LogEntry entry;
   Scan& scan = entry.scan;
   scan.ranges = take_ranges(rest);
   scan.angle_min = -pi / 2;
   scan.angle_increment = flaser_step_degrees(scan.ranges.size()) * pi / 180;
-  scan.range_max = assumed_range;
+  scan.range_max = range;
   read_ending(rest, 0, entry);
   return entry;
 }
@@ -107,12 +106,17 @@ LogEntry parse_robotlaser(Fields rest) {
   return entry;
 }
 
-void parse_param(Fields rest, Pose2& mount) {
+void parse_param(Fields rest, Declared& declared) {
+  Pose2& mount = declared.mount;
   const std::string name = lower_case(take(rest, 1)[0]);
   const auto offset = [&] { return bounded(take(rest, 1)[0], max_offset, "offset"); };
   if (name == "robot_frontlaser_offset") mount.x = offset();
   if (name == "robot_frontlaser_side_offset") mount.y = offset();
   if (name == "robot_frontlaser_angular_offset") mount.yaw = offset();
+  if (name == "robot_front_laser_max") {
+    if (const double range = number(take(rest, 1)[0]); range > 0)
+      declared.range = std::min<double>(range, assumed_range);
+  }
 }
 
 /// Whether a line that we have no use for is a message all the same, rather than junk or a fragment.
@@ -124,13 +128,13 @@ bool is_other_message(const std::string& tag, Fields rest) {
 
 }  // namespace
 
-std::optional<ScanLine> parse_line(Fields fields, Pose2& declared_mount) {
+std::optional<ScanLine> parse_line(Fields fields, Declared& declared) {
   const std::string tag = lower_case(fields[0]);
   const Fields rest = fields.subspan(1);
-  if (tag == "flaser") return ScanLine{parse_flaser(rest), false};
+  if (tag == "flaser") return ScanLine{parse_flaser(rest, declared.range), false};
   if (tag == "robotlaser1") return ScanLine{parse_robotlaser(rest), true};
   if (tag == "param") {
-    parse_param(rest, declared_mount);
+    parse_param(rest, declared);
   } else if (!is_other_message(tag, rest)) {
     throw BadLine(fmt::format("{} does not start a whole CARMEN message", excerpt(fields[0])));
   }

@@ -18,8 +18,15 @@ struct ScanLine {
   bool has_angles = false;  ///< ROBOTLASER1 states its bearings; those of FLASER are a convention.
 };
 
-/// The scan on this line, or nothing for any other message. A PARAM line on the front laser's mount updates
-/// `declared_mount`. Throws BadLine.
-std::optional<ScanLine> parse_line(Fields fields, Pose2& declared_mount);
+inline constexpr float assumed_range = 80;  ///< CARMEN's own, for lines that declare none.
+
+/// What the PARAM lines say of the front laser.
+struct Declared {
+  Pose2 mount;
+  float range = assumed_range;
+};
+
+/// The scan on this line, or nothing for any other message. A PARAM line updates `declared`. Throws BadLine.
+std::optional<ScanLine> parse_line(Fields fields, Declared& declared);
 
 }  // namespace myriad::carmen

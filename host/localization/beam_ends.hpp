@@ -12,6 +12,9 @@ using BeamEnds = std::vector<Vec2<float>>;
 /// Where a scan's returns end, in the robot's frame.
 BeamEnds beam_ends(const Scan& scan);
 
+/// The weight of each of `count` beams, which together count as `independent` at most.
+inline double beam_weight(std::size_t count, double independent) { return min(1.0, independent / count); }
+
 /// At most `count` of them, evenly spread.
 BeamEnds thinned(const BeamEnds& ends, std::size_t count);
 

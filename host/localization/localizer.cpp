@@ -83,7 +83,8 @@ class Localizer::Impl {
             .particles = filter_.size(),
             .ess = ess_,
             .updated = !ends.empty(),
-            .odometry_jumped = jumped};
+            .odometry_jumped = jumped,
+            .fit = fit_};
   }
 
   std::vector<Pose2> cloud(std::size_t draws) const {
@@ -102,6 +103,7 @@ class Localizer::Impl {
   /// At rest, scans repeat the same errors; counting them again would make the filter overconfident.
   bool is_due() const {
     if (!has_stepped_) return true;
+    if (travel() < 1e-4) return false;
     if (searched_) return travel() >= search::stride;
     return odometry_.driven() >= settings_.motion.min_distance || odometry_.turned() >= settings_.motion.min_turn;
   }
@@ -117,11 +119,16 @@ class Localizer::Impl {
       anneal(thinned(ends, search::first_scan_beams));
       motion = {};  // A robot that may be anywhere is still anywhere after it has moved.
     }
-    filter_.advance(motion, measurement(ends, *field_, trust));
+    const Beams beams = measurement(ends, *field_, trust);
+    const double evidence_before = evidence_;
+    filter_.advance(motion, beams);
     odometry_.restart();
     has_stepped_ = true;
 
     const std::size_t bins = summarize();
+    // The evidence of a scan runs from 0, if every beam ends on a wall, down to the highest cost for them all.
+    const double worst = -LikelihoodField::highest_cost * beams.field.nats_per_cost * beams.weight * beams.ends.size;
+    fit_ = std::clamp(1 - (evidence_ - evidence_before) / worst, 0.0, 1.0);
     if (status_ == Status::tracking) searched_.reset();
     if (!settings_.particles) adapt_count(bins);
   }
@@ -138,7 +145,7 @@ class Localizer::Impl {
 
   Beams measurement(const BeamEnds& ends, const FieldBuffer& field, double trust) {
     ends_on_device_.assign(ends);
-    const double weight = trust * std::min(1.0, settings_.sensor.independent_beams / ends.size());
+    const double weight = trust * beam_weight(ends.size(), settings_.sensor.independent_beams);
     return {ends_on_device_.span(), field.field, static_cast<float>(weight)};
   }
 
@@ -149,7 +156,9 @@ class Localizer::Impl {
     const Modes modes = find_modes(draws);
     mode_ = modes.heaviest_first.front();
     status_ = share_around(mode_->mean, draws) >= sure_share ? Status::tracking : Status::ambiguous;
-    ess_ = filter_.estimate().ess;
+    const auto estimate = filter_.estimate();
+    ess_ = estimate.ess;
+    evidence_ = estimate.log_evidence;
     return modes.bins;
   }
 
@@ -188,7 +197,7 @@ class Localizer::Impl {
   std::optional<double> searched_;  ///< The travel since a search began, while it lasts.
   std::optional<Mode> mode_;        ///< At the last step, in the grid's frame.
   Status status_ = Status::ambiguous;
-  double ess_ = 0;
+  double ess_ = 0, evidence_ = 0, fit_ = 0;
 };
 
 Localizer::Localizer(const OccupancyGrid& map, const LocalizerSettings& settings)

@@ -8,12 +8,15 @@
 namespace myriad {
 
 bool Odometry::add(const StampedPose& odom_from_base) {
-  constexpr double longest_stride = 5, top_speed = 10;  // In m, and m/s.
+  // Real logs bunch their stamps, with up to 0.9 m or 1.5 rad between two scans; hence the allowance at no time.
+  constexpr double stride = 1.5, top_speed = 5, twist = 1.75, top_turn_rate = 2;
   if (!is_finite(odom_from_base.pose)) throw InputError("the odometry pose is not finite; leave that scan out");
   const StampedPose last = std::exchange(last_, odom_from_base).value_or(odom_from_base);
   const double seconds = std::fmax(odom_from_base.time - last.time, 0);
-  if (distance(last.pose, odom_from_base.pose) > longest_stride + top_speed * seconds) return false;
-  motion_ = motion_ * (inverse(last.pose) * odom_from_base.pose);
+  const Pose2 change = inverse(last.pose) * odom_from_base.pose;
+  if (distance(change, {}) > stride + top_speed * seconds) return false;
+  if (std::abs(change.yaw) > twist + top_turn_rate * seconds) return false;
+  motion_ = motion_ * change;
   return true;
 }
 

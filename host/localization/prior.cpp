@@ -14,6 +14,9 @@ struct Places {
 };
 
 Pose2 grid_pose(const OccupancyGrid& map, const Pose2& map_from_base) {
+  if (std::abs(map_from_base.yaw) > 2.01 * pi) {
+    throw InputError(fmt::format("initial_pose has a yaw of {:g}; give it in radians, not degrees", map_from_base.yaw));
+  }
   const Pose2 pose = inverse(map.map_from_grid) * map_from_base;
   const double width = map.width * map.resolution, height = map.height * map.resolution;
   if (pose.x >= 0 && pose.x <= width && pose.y >= 0 && pose.y <= height) return pose;

@@ -53,7 +53,7 @@ std::vector<std::pair<std::string, Backend>> backend_names() {
 }
 
 void declare(Settings& settings, LocalizerSettings& localizer) {
-  settings.add("initial_pose", localizer.initial_pose, "The pose at the first scan. Without it, the map is searched.");
+  settings.add("initial_pose", localizer.initial_pose, "The pose at `start`. Without it, the map is searched.");
   settings.add("particles", localizer.particles, "", particle_counts, "A fixed count. Without it, the count adapts.");
   settings.add("seed", localizer.seed, "The same seed gives the same result on one back end.");
   settings.add("backend", localizer.backend, backend_names(), "Where to run; auto takes a GPU if one works.");

@@ -51,7 +51,7 @@ FieldBuffer WallDistances::field(const Device& device, double sigma, double floo
   // An odd step puts each coarse cell's centre on a fine one's.
   const int step = 1 + 2 * static_cast<int>(sigma_in_cells / 5);
 
-  constexpr int most = 255, levels = 1024;
+  constexpr int most = LikelihoodField::highest_cost, levels = 1024;
   const double nats = std::log((1 + floor) / floor);
   std::array<std::uint8_t, levels + 1> cost_at{};
   for (int level = 0; level <= levels; ++level) {

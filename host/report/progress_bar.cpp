@@ -36,8 +36,9 @@ void ProgressBar::update(double fraction, std::string_view status) {
   const double seconds = std::chrono::duration<double>(now - started_).count();
   const std::string progress =
       std::isnan(fraction) ? clock_time(seconds) + "  " : gauge(std::clamp(fraction, 0.0, 1.0), seconds);
-  // Wrapping is off while the line is written: one that spilled over could not be drawn over or erased.
-  std::fputs(fmt::format("\r\033[?7l{}{}\033[K\033[?7h", progress, status).c_str(), stream_);
+  // Wrapping is off while the line is written: one that spilled over could not be drawn over or erased. The cursor
+  // goes back to the start, where an echoed ^C cannot spill either.
+  std::fputs(fmt::format("\r\033[?7l{}{}\033[K\033[?7h\r", progress, status).c_str(), stream_);
   std::fflush(stream_);
 }
 

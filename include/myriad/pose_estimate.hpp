@@ -22,6 +22,7 @@ struct PoseEstimate {
   double ess = 0;                ///< The effective sample size.
   bool updated = false;          ///< Whether the filter stepped. If not, odometry carried the last pose forward.
   bool odometry_jumped = false;  ///< It leapt further than a robot can, as after a reset, and the leap was ignored.
+  double fit = 0;                ///< How well the last scan weighed lay on the map's walls, from 0 to 1.
 };
 
 }  // namespace myriad

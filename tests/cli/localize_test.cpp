@@ -69,6 +69,13 @@ TEST_F(Localize, SkipsCountsAndReportsBadRecords) {
   EXPECT_EQ(split(read("out/trajectory.tum")).size(), split(read("in/truth.tum")).size() - 2);
 }
 
+TEST_F(Localize, WarnsWhenTheScansDoNotFitTheMap) {
+  const Outcome outcome =
+      shell("sed -i 's/resolution: 0.05/resolution: 0.1/' in/map.yaml && myriad localize in/run.json");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("fit the map poorly"));
+}
+
 TEST_F(Localize, RefusesBadInputAndLeavesEarlierResultsWhole) {
   ASSERT_EQ(shell("myriad localize in/run.json && cp -r out before && : >empty").status, 0);
   const std::string run = "myriad localize in/run.json ";
@@ -78,6 +85,8 @@ TEST_F(Localize, RefusesBadInputAndLeavesEarlierResultsWhole) {
   expect_refusal(run + "--log in/map.pgm", {"map.pgm", "CARMEN"});
   expect_refusal(run + "--reference in/map.yaml", {"map.yaml"});
   expect_refusal(run + "--initial-pose -900,0,0", {"map.yaml", "off the map"});
+  expect_refusal(run + "--initial-pose 20,5,90", {"radians"});
+  expect_refusal(run + "--reference out/trajectory.tum", {"trajectory.tum", "overwrite"});
   expect_refusal(run + "--start 100", {"log.clf", "lasts"});
   expect_refusal(run + "--particles 300M", {"particles", "268435456"});
   expect_refusal(run + "--set sensor.sigm=1", {"sensor.sigma"});

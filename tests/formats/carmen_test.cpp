@@ -207,6 +207,29 @@ TEST(Carmen, AbsurdReadingsDoNotHideTheNoReturnValue) {
   EXPECT_EQ(returns_of_beam(log, 0), 0);
 }
 
+TEST(Carmen, KnowsAShortNoReturnValueThatManyBeamsRepeatEvenBesideWildReadings) {
+  const Log log = read_text(log_of(40, [](int i, Sweep& sweep) {
+    sweep.ranges = {2.5, 1, 2.5, 2.5, 2.49, 2.5, 2.5, i % 2 == 0 ? 65.53 : 2.5};
+    return sweep.flaser();
+  }));
+  EXPECT_EQ(returns_of_beam(log, 0), 0);
+  EXPECT_EQ(returns_of_beam(log, 4), 40);
+}
+
+TEST(Carmen, TakesTheRangeThatAParameterDeclares) {
+  const Log log = read_text("PARAM robot_front_laser_max 2.5 0 host 0\n" + good_log(3));
+  EXPECT_EQ(returns_of_beam(log, 1), 3);
+  EXPECT_EQ(returns_of_beam(log, 2), 0);
+}
+
+TEST(Carmen, SkipsAStampThatIsOffByLessThanAMinute) {
+  const Log log = read_text(log_of(20, [](int i, Sweep& sweep) {
+    sweep.time += i == 0 ? -50 : i == 10 ? 15 : 0;
+    return sweep.flaser();
+  }));
+  EXPECT_EQ(log.skipped, 2);
+}
+
 TEST(Carmen, KeepsAFarWallInALogWithoutNoReturns) {
   // The last 3% of the wall's range takes 30 scans.
   EXPECT_GE(returns_of_beam(receding_wall(20, 80, [](int) { return 1; }), 2), 560);

@@ -133,12 +133,17 @@ TEST_P(Localizing, CarriesThePoseOverUselessScansAndAnOdometerReset) {
   drive.entries[32].scan.angle_increment = NAN;
   for (int i = 90; i < 150; ++i) drive.entries[i].odom_from_base = Pose2{300, -50, 1} * drive.entries[i].odom_from_base;
 
+  for (int i = 120; i < 150; ++i) {  // The heading alone leaps.
+    const Pose2 pivot = drive.entries[119].odom_from_base;
+    drive.entries[i].odom_from_base = pivot * Pose2{0, 0, 2.5} * inverse(pivot) * drive.entries[i].odom_from_base;
+  }
+
   expect_same_track(drive.track(GetParam()), baseline);
   const auto estimates = drive.run({.initial_pose = drive.start, .backend = GetParam()});
   for (const int i : {0, 30, 31, 32}) EXPECT_FALSE(estimates[i].updated) << i;
   EXPECT_GT(estimates[32].covariance.trace(), estimates[29].covariance.trace());
   EXPECT_TRUE(estimates[90].odometry_jumped);
-  EXPECT_EQ(std::ranges::count(estimates, true, &PoseEstimate::odometry_jumped), 1);
+  EXPECT_EQ(std::ranges::count(estimates, true, &PoseEstimate::odometry_jumped), 2);
 }
 
 TEST_P(Localizing, GrowsNoSurerAtRest) {
