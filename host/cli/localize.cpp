@@ -92,8 +92,8 @@ class Writers {
     if (video_->frame_due()) video_->add_frame(scan, cloud());
   }
 
-  void finish(Page& page) {
-    report_.add_to(page);
+  void finish(Page& page, std::span<const Match> matches) {
+    report_.add_to(page, matches);
     if (video_) video_->finish();
   }
 
@@ -175,7 +175,7 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
                                         options.map.filename().string(), backend));
   tally.add_headlines(page);
   if (is_cut_short) page.add_warning(stop);
-  writers.finish(page);
+  writers.finish(page, tally.matches());
 
   Json results{{"command", "localize"},
                {"backend", to_string(localizer.device().backend())},

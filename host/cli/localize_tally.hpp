@@ -23,6 +23,8 @@ class LocalizeTally {
 
   std::size_t scans() const { return scans_; }
 
+  std::vector<Match> matches() const { return scorer_.matches(); }
+
   // These need a scan.
   Json json() const;
   std::string text() const;

@@ -13,34 +13,42 @@ double quantile(std::vector<float> values, double q) {
 }
 
 Scorer::Scorer(const std::vector<StampedPose>& reference) {
-  for (const StampedPose& pose : reference) pairs_.push_back({pose});
-  std::ranges::stable_sort(pairs_, {}, [](const Pair& pair) { return pair.reference.time; });
+  for (const StampedPose& pose : reference) pairs_.push_back({pose.time, {.reference = pose.pose}});
+  std::ranges::stable_sort(pairs_, {}, &Pair::time);
 }
 
 std::optional<Pose2> Scorer::add(const StampedPose& estimate) {
   const std::size_t index = estimates_++;
   if (pairs_.empty()) return std::nullopt;
-  const auto gap_to = [&](const Pair& pair) { return std::abs(pair.reference.time - estimate.time); };
-  auto pair = std::ranges::partition_point(pairs_, [&](const Pair& p) { return p.reference.time < estimate.time; });
+  const auto gap_to = [&](const Pair& pair) { return std::abs(pair.time - estimate.time); };
+  auto pair = std::ranges::partition_point(pairs_, [&](const Pair& p) { return p.time < estimate.time; });
   if (pair == pairs_.end() || (pair != pairs_.begin() && gap_to(pair[-1]) < gap_to(*pair))) --pair;
   if (gap_to(*pair) >= pair->gap) return std::nullopt;
 
-  const Pose2& truth = pair->reference.pose;
+  const Pose2 truth = pair->match.reference;
   pair->gap = gap_to(*pair);
-  pair->estimate = index;
-  pair->error = static_cast<float>(distance(truth, estimate.pose));
-  pair->yaw_error = static_cast<float>(wrapped(truth.yaw - estimate.pose.yaw));
+  pair->match = {index, truth, static_cast<float>(distance(truth, estimate.pose)),
+                 static_cast<float>(std::abs(wrapped(truth.yaw - estimate.pose.yaw)))};
   return truth;
+}
+
+std::vector<Match> Scorer::matches() const {
+  std::vector<Match> matches;
+  for (const Pair& pair : pairs_) {
+    if (pair.gap < max_gap) matches.push_back(pair.match);
+  }
+  std::ranges::sort(matches, {}, &Match::estimate);
+  return matches;
 }
 
 std::optional<Errors> Scorer::errors(std::size_t first) const {
   std::vector<float> all;
   double squares = 0, yaw_squares = 0;
-  for (const Pair& pair : pairs_) {
-    if (!pair.estimate || *pair.estimate < first) continue;
-    all.push_back(pair.error);
-    squares += pair.error * pair.error;
-    yaw_squares += pair.yaw_error * pair.yaw_error;
+  for (const Match& match : matches()) {
+    if (match.estimate < first) continue;
+    all.push_back(match.error);
+    squares += match.error * match.error;
+    yaw_squares += match.yaw_error * match.yaw_error;
   }
   if (all.empty()) return std::nullopt;
   return Errors{all.size(), quantile(all, 0.5), std::sqrt(squares / all.size()), std::ranges::max(all),

@@ -1,6 +1,7 @@
 #pragma once
 #include <deque>
 
+#include "myriad/pose_estimate.hpp"
 #include "report/point.hpp"
 
 namespace myriad {
@@ -17,16 +18,20 @@ struct LocalizationHistory {
     float time;
     Spot estimate, odometry;  ///< Odometry is a gap until it has a tracking pose to start from.
     float position_sd, heading_sd, particles, ess, milliseconds;
-    bool tracking, updated;
-  };
-  struct Comparison {
-    float time;
-    Spot reference;
-    float position_error, heading_error;
+    Status status;
+    bool updated;
+
+    bool is_tracking() const { return status == Status::tracking; }
   };
 
   std::deque<Step> steps;
-  std::deque<Comparison> comparisons;
+};
+
+/// A reference pose and the error there, in the same units.
+struct Comparison {
+  float time;
+  LocalizationHistory::Spot reference;
+  float position_error, heading_error;
 };
 
 }  // namespace myriad

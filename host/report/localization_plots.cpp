@@ -8,7 +8,6 @@ namespace myriad {
 namespace {
 
 using Step = LocalizationHistory::Step;
-using Comparison = LocalizationHistory::Comparison;
 
 /// Turns to a log axis if the peaks, as of a search, would flatten all the rest on a linear one.
 void choose_y_axis(Plot& plot) {
@@ -19,7 +18,7 @@ void choose_y_axis(Plot& plot) {
   std::sort(values.begin(), values.end());
   if (values.empty()) return;
   const double median = values[values.size() / 2];
-  plot.y.log = std::max(values.back(), plot.guide ? plot.guide->y : 0) > 25 * median;
+  plot.y.log = std::max(values.back(), plot.guide ? plot.guide->y : 0) > 20 * median;
   if (!plot.y.log) return;
   // An error that is next to nothing by chance would stretch the axis over decades of no interest.
   for (Point& point : plot.series.front().points) point.y = std::max(point.y, median / 30);
@@ -33,8 +32,8 @@ class Timeline {
     for (const Step& step : steps) {
       const double time = step.time / unit_;
       if (!was_tracking) ambiguous_.back().to = time;
-      if (was_tracking && !step.tracking) ambiguous_.push_back({time, time});
-      was_tracking = step.tracking;
+      if (was_tracking && !step.is_tracking()) ambiguous_.push_back({time, time});
+      was_tracking = step.is_tracking();
     }
     ends_ = {{0, gap.y}, {steps.back().time / unit_, gap.y}};
   }
@@ -62,7 +61,7 @@ class Timeline {
 
 }  // namespace
 
-std::vector<Figure> localization_plots(const LocalizationHistory& history) {
+std::vector<Figure> localization_plots(const LocalizationHistory& history, const std::deque<Comparison>& comparisons) {
   const Timeline timeline(history.steps);
   std::vector<Figure> figures;
   const auto add = [&](const char* title, const char* unit, std::vector<Plot::Series> series,
@@ -71,7 +70,7 @@ std::vector<Figure> localization_plots(const LocalizationHistory& history) {
         timeline.figure({.title = title, .y = {unit}, .series = std::move(series), .guide = std::move(guide)}));
   };
 
-  if (const auto& comparisons = history.comparisons; !comparisons.empty()) {
+  if (!comparisons.empty()) {
     add("Position error", "metres", {timeline.series(comparisons, &Comparison::position_error)});
     add("Heading error", "degrees", {timeline.series(comparisons, &Comparison::heading_error)});
   }

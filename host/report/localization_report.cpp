@@ -17,19 +17,20 @@ namespace {
 
 double degrees(double radians) { return radians * 180 / std::numbers::pi; }
 
-Figure path_figure(const OccupancyGrid& map, const Region& known, const LocalizationHistory& history) {
+Figure path_figure(const OccupancyGrid& map, const Region& known, const LocalizationHistory& history,
+                   const std::deque<Comparison>& comparisons) {
   using svg::Stroke;
   Layer odometry{{}, {palette::pink, 1.1, Stroke::dashes, 0.65}}, reference{{}, {palette::mint, 6, Stroke::dots, 0.7}},
       guesses{{}, {palette::amber, 6, Stroke::dots}}, path{{}, {palette::blue, 1.6}},
       start{{}, {palette::ink, 10, Stroke::dots}};
   for (const auto& step : history.steps) {
     // While there are rivals the pose leaps between them, so it is not joined up.
-    path.points.push_back(step.tracking ? Point(step.estimate) : gap);
-    if (!step.tracking) guesses.points.push_back(step.estimate);
-    if (step.tracking && start.points.empty()) start.points.push_back(step.estimate);
+    path.points.push_back(step.is_tracking() ? Point(step.estimate) : gap);
+    if (!step.is_tracking()) guesses.points.push_back(step.estimate);
+    if (step.is_tracking() && start.points.empty()) start.points.push_back(step.estimate);
     if (is_finite(step.odometry)) odometry.points.push_back(step.odometry);
   }
-  for (const auto& comparison : history.comparisons) reference.points.push_back(comparison.reference);
+  for (const auto& comparison : comparisons) reference.points.push_back(comparison.reference);
 
   Figure figure;
   Region covered;
@@ -91,17 +92,9 @@ void LocalizationReport::add(const ScanRecord& record) {
       .particles = static_cast<float>(estimate.particles),
       .ess = static_cast<float>(estimate.ess),
       .milliseconds = static_cast<float>(record.milliseconds),
-      .tracking = tracking,
+      .status = estimate.status,
       .updated = estimate.updated,
   });
-  if (const auto& reference = record.reference) {
-    run.history.comparisons.push_back({
-        .time = time,
-        .reference = on_grid(run.map, *reference),
-        .position_error = static_cast<float>(distance(pose, *reference)),
-        .heading_error = static_cast<float>(degrees(std::abs(wrapped(pose.yaw - reference->yaw)))),
-    });
-  }
   run.clouds.follow(estimate);
 }
 
@@ -111,15 +104,19 @@ void LocalizationReport::add_cloud(std::span<const Pose2> cloud) {
   if (!wants_cloud()) return;
   const auto& step = run_->history.steps.back();
   run_->clouds.add(
-      cloud, fmt::format("{:.1f} s, {}\n{} particles", step.time,
-                         to_string(step.tracking ? Status::tracking : Status::ambiguous), compact(step.particles)));
+      cloud, fmt::format("{:.1f} s, {}\n{} particles", step.time, to_string(step.status), compact(step.particles)));
 }
 
-void LocalizationReport::add_to(Page& page) const {
+void LocalizationReport::add_to(Page& page, std::span<const Match> matches) const {
   const Run& run = *run_;
+  std::deque<Comparison> comparisons;
+  for (const Match& match : matches) {
+    comparisons.push_back({run.history.steps.at(match.estimate).time, on_grid(run.map, match.reference), match.error,
+                           static_cast<float>(degrees(match.yaw_error))});
+  }
   const Region known = known_region(run.map);
   page.add_section("Path");
-  page.add_figures({path_figure(run.map, known, run.history)}, Width::full);
+  page.add_figures({path_figure(run.map, known, run.history, comparisons)}, Width::full);
 
   if (const std::vector<Figure> panels = run.clouds.figures(known); !panels.empty()) {
     page.add_section("The cloud as it converges", "Each panel shows a sample of the particles, and zooms to fit them.");
@@ -127,7 +124,7 @@ void LocalizationReport::add_to(Page& page) const {
   }
   if (!run.history.steps.empty()) {
     page.add_section("Over time");
-    page.add_figures(localization_plots(run.history));
+    page.add_figures(localization_plots(run.history, comparisons));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "localization/scoring.hpp"
 #include "myriad/occupancy_grid.hpp"
 #include "report/page.hpp"
 #include "report/scan_record.hpp"
@@ -29,7 +30,8 @@ class LocalizationReport {
   bool wants_cloud() const;
   void add_cloud(std::span<const Pose2> cloud);
 
-  void add_to(Page& page) const;
+  /// `matches` compare the scans that were added with a reference.
+  void add_to(Page& page, std::span<const Match> matches = {}) const;
 
  private:
   struct Run;

@@ -11,7 +11,7 @@ struct ScanRecord {
   PoseEstimate estimate{};
   Pose2 odom_from_base{};
   double milliseconds = 0;           ///< Spent on this scan.
-  std::optional<Pose2> reference{};  ///< Of the base, in the map's frame.
+  std::optional<Pose2> reference{};  ///< For the video: of the base, in the map's frame.
 };
 
 }  // namespace myriad

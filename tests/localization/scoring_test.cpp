@@ -14,6 +14,8 @@ TEST(Scorer, PairsEachReferencePoseOnceWithTheNearestEstimate) {
   EXPECT_FALSE(scorer.add({2.02, {70, 0, 0}}));
   EXPECT_TRUE(scorer.add({3, {0, 1, -3.1}}));
 
+  ASSERT_EQ(scorer.matches().size(), 2);
+  EXPECT_EQ(scorer.matches()[0].estimate, 1);
   const Errors errors = scorer.errors().value();
   EXPECT_EQ(errors.poses, 2);
   EXPECT_DOUBLE_EQ(errors.median, 3);

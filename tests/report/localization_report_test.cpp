@@ -11,9 +11,9 @@ using testing::Not;
 class LocalizationReportTest : public testing::Test {
  protected:
   /// One update a second, with odometry that is right but in a frame of its own.
-  void add(Pose2 pose, Status status, std::optional<Pose2> reference = {}) {
+  void add(Pose2 pose, Status status) {
     const PoseEstimate estimate{pose, 1e-3 * Eigen::Matrix3d::Identity(), status, 5000, 2000, true};
-    report.add({1e9 + scans++, estimate, Pose2{576, 3, 2} * pose, 1.5, reference});
+    report.add({1e9 + scans++, estimate, Pose2{576, 3, 2} * pose, 1.5});
     if (!report.wants_cloud()) return;
     report.add_cloud(std::vector(10, pose));
     ++clouds;
@@ -21,7 +21,7 @@ class LocalizationReportTest : public testing::Test {
 
   std::string html() const {
     Page page("", "");
-    report.add_to(page);
+    report.add_to(page, matches);
     return page.html();
   }
 
@@ -30,6 +30,7 @@ class LocalizationReportTest : public testing::Test {
 
   OccupancyGrid map = test::room();
   LocalizationReport report{map};
+  std::vector<Match> matches;
   int scans = 0, clouds = 0;
 };
 
@@ -41,7 +42,8 @@ TEST_F(LocalizationReportTest, ShowsTheMapAloneWithoutScans) {
 TEST_F(LocalizationReportTest, PlotsErrorOnlyWithAReference) {
   add({1, 1}, Status::tracking);
   EXPECT_THAT(html(), testing::AllOf(Not(HasSubstr("Position error")), HasSubstr("Position uncertainty")));
-  add({2, 1}, Status::tracking, Pose2{2, 1.1});
+  add({2, 1}, Status::tracking);
+  matches.push_back({.estimate = 1, .reference = {2, 1.1}, .error = 0.1F});
   EXPECT_THAT(html(), testing::AllOf(HasSubstr("Position error"), HasSubstr(">0.1<")));
 }
 
@@ -68,7 +70,10 @@ TEST_F(LocalizationReportTest, AsksForFewCloudsAndShowsThePriorAndTheSettledOne)
 
 TEST_F(LocalizationReportTest, SurvivesWildPosesAndEmptyClouds) {
   report.add_prior({}, 0);
-  for (const double x : {1.0, 1e30, gap.x, 2.0}) add({x, 1}, Status::tracking, Pose2{1, 1});
+  for (const double x : {1.0, 1e30, gap.x, 2.0}) {
+    add({x, 1}, Status::tracking);
+    matches.push_back({.estimate = matches.size(), .reference = {1, 1}, .error = static_cast<float>(x - 1)});
+  }
   EXPECT_EQ(test::corners(test::path_steps(picture(), "#2563eb")).size(), 3);
   EXPECT_THAT(html(), Not(testing::ContainsRegex("[ML \"-](nan|inf)")));
 }
