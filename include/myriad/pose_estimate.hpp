@@ -1,12 +1,13 @@
 #pragma once
 #include <Eigen/Core>
 #include <cstddef>
+#include <cstdint>
 
 #include "myriad/pose.hpp"
 
 namespace myriad {
 
-enum class Status {
+enum class Status : std::uint8_t {
   tracking,   ///< Nearly all of the belief lies around the pose.
   ambiguous,  ///< Rival places fit the scans too; the pose is the likeliest.
 };
