@@ -10,6 +10,10 @@ endif()
 if(MYRIAD_AVX2)
   list(APPEND MYRIAD_CPU_FLAGS -mavx2 -mfma)
 endif()
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+  # These checks on temporaries keep every batch out of registers, and slow a pass many times over. Bounds stay checked.
+  list(APPEND MYRIAD_CPU_FLAGS -fno-sanitize-address-use-after-scope -fno-sanitize=null,alignment,object-size,pointer-overflow)
+endif()
 set(MYRIAD_CPU_FLAGS ${MYRIAD_CPU_FLAGS} CACHE INTERNAL "")
 set(MYRIAD_CUDA_FLAGS --expt-relaxed-constexpr --use_fast_math --Werror=cross-execution-space-call CACHE INTERNAL "")
 

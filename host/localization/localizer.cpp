@@ -103,7 +103,7 @@ class Localizer::Impl {
   /// At rest, scans repeat the same errors; counting them again would make the filter overconfident.
   bool is_due() const {
     if (!has_stepped_) return true;
-    if (travel() < 1e-4) return false;
+    if (travel() < 1e-4) return false;  // Rounding, which thresholds of zero would let through.
     if (searched_) return travel() >= search::stride;
     return odometry_.driven() >= settings_.motion.min_distance || odometry_.turned() >= settings_.motion.min_turn;
   }
