@@ -78,7 +78,7 @@ class Random {
   MYRIAD_FN void refill() {
     std::array<float, lane_count<Real>> numbers[4];
 #ifndef __CUDACC__
-#pragma GCC unroll 0  // As a loop, it is vectorised.
+#pragma GCC unroll 1  // As a loop, it is vectorised.
 #endif
     for (std::uint32_t lane = 0; lane < lane_count<Real>; ++lane) {
       const auto bits = noise_.for_model(first_ + lane, block_);

@@ -48,7 +48,7 @@ struct LookupTable {
   const std::uint8_t* cells = nullptr;
   std::uint32_t width = 0, height = 0;
 
-  MYRIAD_FN std::size_t bytes() const { return std::size_t{width} * ((height + 7) / 8 * 8); }
+  MYRIAD_FN std::size_t bytes() const { return std::size_t{width} * 8 * ((height + 7) / 8); }
 
   template <class Index>
   MYRIAD_FN Index offset(Index column, Index row) const {
