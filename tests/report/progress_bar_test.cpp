@@ -26,17 +26,23 @@ std::string on_terminal(bool quiet, double fraction) {
   return received;
 }
 
-TEST(ProgressBar, ShowsTheShareAndTheStatusThenErasesItself) {
+class ProgressBarOnTerminal : public testing::Test {
+  void SetUp() override {
+    if (close(posix_openpt(O_RDWR | O_NOCTTY)) != 0) GTEST_SKIP() << "needs pseudo-terminals, which a chroot may lack";
+  }
+};
+
+TEST_F(ProgressBarOnTerminal, ShowsTheShareAndTheStatusThenErasesItself) {
   const std::string shown = on_terminal(false, 0.25);
   EXPECT_THAT(shown, testing::AllOf(HasSubstr(" 25%"), HasSubstr("tracking"), testing::EndsWith("\r\033[K")));
   EXPECT_EQ(3 * test::count(shown, "━"), test::count(shown, "─"));
 }
 
-TEST(ProgressBar, ClaimsNoShareWhenItIsUnknown) {
+TEST_F(ProgressBarOnTerminal, ClaimsNoShareWhenItIsUnknown) {
   EXPECT_THAT(on_terminal(false, NAN), testing::AllOf(HasSubstr("tracking"), testing::Not(HasSubstr("%"))));
 }
 
-TEST(ProgressBar, WritesNothingWhenQuiet) { EXPECT_EQ(on_terminal(true, 0.25), ""); }
+TEST_F(ProgressBarOnTerminal, WritesNothingWhenQuiet) { EXPECT_EQ(on_terminal(true, 0.25), ""); }
 
 TEST(ProgressBar, WritesNothingToAFile) {
   std::FILE* file = std::tmpfile();
