@@ -77,9 +77,10 @@ class Writers {
         report_(map) {
     write_estimates_header(estimates_);
     folder.drop_stale("run.mp4");
-    report_.add_prior(cloud(), localizer.particles());
+    const std::vector<Pose2> prior = cloud();
+    report_.add_prior(prior, localizer.particles());
     if (!output.video) return;
-    video_.emplace(folder.stage("run.mp4"), map, output.video_speed).add_prior(cloud(), localizer.particles());
+    video_.emplace(folder.stage("run.mp4"), map, output.video_speed).add_prior(prior, localizer.particles());
   }
 
   void add(const ScanRecord& record, const Scan& scan) {

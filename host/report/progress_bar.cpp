@@ -28,12 +28,11 @@ ProgressBar::ProgressBar(bool quiet, std::FILE* stream)
 
 void ProgressBar::update(double fraction, std::string_view status) {
   if (!enabled_) return;
-  const Clock::time_point now = Clock::now();
-  if (drawn_ && now - drawn_at_ < std::chrono::milliseconds(100)) return;
+  const double seconds = watch_.seconds();
+  if (drawn_ && seconds - drawn_at_ < 0.1) return;
   drawn_ = true;
-  drawn_at_ = now;
+  drawn_at_ = seconds;
 
-  const double seconds = std::chrono::duration<double>(now - started_).count();
   const std::string progress =
       std::isnan(fraction) ? clock_time(seconds) + "  " : gauge(std::clamp(fraction, 0.0, 1.0), seconds);
   // Wrapping is off while the line is written: one that spilled over could not be drawn over or erased. The cursor

@@ -1,7 +1,8 @@
 #pragma once
-#include <chrono>
 #include <cstdio>
 #include <string_view>
+
+#include "report/stopwatch.hpp"
 
 namespace myriad {
 
@@ -20,12 +21,11 @@ class ProgressBar {
   void erase();
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   std::FILE* stream_;
   bool enabled_;
   bool drawn_ = false;
-  Clock::time_point started_ = Clock::now(), drawn_at_;
+  Stopwatch watch_;
+  double drawn_at_ = 0;
 };
 
 }  // namespace myriad
