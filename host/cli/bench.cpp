@@ -6,11 +6,11 @@
 #include "cli/interruption.hpp"
 #include "cli/results.hpp"
 #include "jobs.hpp"
-#include "localization/settings.hpp"
 #include "myriad/filter_settings.hpp"
 #include "report/plot.hpp"
 #include "report/progress_bar.hpp"
 #include "report/text.hpp"
+#include "settings/back_end.hpp"
 #include "sweep.hpp"
 
 namespace myriad {

@@ -6,5 +6,5 @@ add_library(myriad_formats STATIC
   text.cpp tum.cpp)
 # The variable, since yaml-cpp 0.8 renamed its target.
 target_link_libraries(myriad_formats
-  PUBLIC myriad_base
+  PUBLIC myriad_geometry OpenCV::core
   PRIVATE LibArchive::LibArchive ${YAML_CPP_LIBRARIES} OpenCV::imgcodecs OpenCV::imgproc)

@@ -1,6 +1,7 @@
 #include "localization/settings.hpp"
 
 #include "myriad/filter_settings.hpp"
+#include "settings/back_end.hpp"
 
 namespace myriad {
 namespace {
@@ -45,19 +46,10 @@ void declare(Settings& settings, LocalizerSettings::Sensor& sensor) {
 
 }  // namespace
 
-std::vector<std::pair<std::string, Backend>> backend_names() {
-  std::vector<std::pair<std::string, Backend>> names;
-  for (const Backend backend : {Backend::automatic, Backend::cpu, Backend::cuda})
-    names.emplace_back(to_string(backend), backend);
-  return names;
-}
-
 void declare(Settings& settings, LocalizerSettings& localizer) {
   settings.add("initial_pose", localizer.initial_pose, "The pose at `start`. Without it, the map is searched.");
   settings.add("particles", localizer.particles, "", particle_counts, "A fixed count. Without it, the count adapts.");
-  settings.add("seed", localizer.seed, "The same seed gives the same result on one back end.");
-  settings.add("backend", localizer.backend, backend_names(), "Where to run; auto takes a GPU if one works.");
-  settings.add("threads", localizer.threads, "", {0, max_threads}, "CPU threads; 0 is one for each core.");
+  declare_back_end(settings, localizer);
   settings.add("prior.position_sd", localizer.prior.position_sd, "m", {0, 100}, "How far off initial_pose may be.");
   settings.add("prior.yaw_sd", localizer.prior.yaw_sd, "rad", {0, 10}, "How far off its heading may be.");
   declare(settings, localizer.count);

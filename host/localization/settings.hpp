@@ -4,8 +4,6 @@
 
 namespace myriad {
 
-std::vector<std::pair<std::string, Backend>> backend_names();
-
 void declare(Settings& settings, LocalizerSettings& localizer);
 
 }  // namespace myriad

@@ -1,18 +1,11 @@
 #pragma once
 #include <Eigen/Core>
 #include <cstddef>
-#include <cstdint>
 
 #include "myriad/pose.hpp"
+#include "myriad/status.hpp"
 
 namespace myriad {
-
-enum class Status : std::uint8_t {
-  tracking,   ///< Nearly all of the belief lies around the pose.
-  ambiguous,  ///< Rival places fit the scans too; the pose is the likeliest.
-};
-
-inline const char* to_string(Status status) { return status == Status::tracking ? "tracking" : "ambiguous"; }
 
 /// Where the robot is, after one scan.
 struct PoseEstimate {

@@ -1,0 +1,2 @@
+add_library(myriad_geometry STATIC animation.cpp camera.cpp)
+target_link_libraries(myriad_geometry PUBLIC myriad_base)
