@@ -10,7 +10,7 @@ namespace myriad {
 namespace {
 
 struct Options {
-  OutputOptions output{.out = "out/demo", .video_speed = 5};
+  LocalizeOutputOptions output{{"out/demo"}, 5};
   LocalizerSettings localizer;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+#include <thread>
 
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
@@ -22,6 +23,8 @@
 #include "report/progress_bar.hpp"
 #include "report/stopwatch.hpp"
 #include "report/text.hpp"
+#include "report/video_writer.hpp"
+#include "report/window.hpp"
 
 namespace myriad {
 namespace {
@@ -70,17 +73,22 @@ class LogWindow {
 /// Everything that is written scan by scan, or drawn from the scans.
 class Writers {
  public:
-  Writers(OutputFolder& folder, const OutputOptions& output, const OccupancyGrid& map, const Localizer& localizer)
+  Writers(OutputFolder& folder, const LocalizeOutputOptions& output, const OccupancyGrid& map,
+          const Localizer& localizer, std::optional<Window>& window)
       : localizer_(localizer),
         trajectory_(folder.open("trajectory.tum")),
         estimates_(folder.open("estimates.csv")),
-        report_(map) {
+        report_(map),
+        window_(window) {
     write_estimates_header(estimates_);
     folder.drop_stale("run.mp4");
     const std::vector<Pose2> prior = cloud();
     report_.add_prior(prior, localizer.particles());
-    if (!output.video) return;
-    video_.emplace(folder.stage("run.mp4"), map, output.video_speed).add_prior(prior, localizer.particles());
+    if (output.video)
+      file_.emplace(folder.stage("run.mp4"), LocalizationVideo::size(), LocalizationVideo::frames_per_second);
+    if (!file_ && !window_) return;
+    video_.emplace(map, output.video_speed, [this](const cv::Mat& frame) { play(frame); });
+    video_->add_prior(prior, localizer.particles());
   }
 
   void add(const ScanRecord& record, const Scan& scan) {
@@ -95,16 +103,32 @@ class Writers {
 
   void finish(Page& page, std::span<const Match> matches) {
     report_.add_to(page, matches);
-    if (video_) video_->finish();
+    if (file_) file_->finish();
   }
 
+  bool is_window_closed() const { return is_window_closed_; }
+
  private:
+  /// The window keeps the video's pace, or most logs would be over before they could be seen.
+  void play(const cv::Mat& frame) {
+    if (file_) file_->write(frame);
+    if (!window_ || is_window_closed_) return;
+    std::this_thread::sleep_for(
+        std::chrono::duration<double>(1.0 / LocalizationVideo::frames_per_second - since_shown_.seconds()));
+    since_shown_ = {};
+    is_window_closed_ = !window_->show(frame);
+  }
+
   std::vector<Pose2> cloud() const { return localizer_.cloud(std::min<std::size_t>(localizer_.particles(), 6000)); }
 
   const Localizer& localizer_;
   std::ostream &trajectory_, &estimates_;
   LocalizationReport report_;
   std::optional<LocalizationVideo> video_;
+  std::optional<VideoWriter> file_;
+  std::optional<Window>& window_;
+  Stopwatch since_shown_;
+  bool is_window_closed_ = false;
 };
 
 Localizer localizer_on(const RosMap& map, const LocalizeOptions& options) {
@@ -117,11 +141,9 @@ Localizer localizer_on(const RosMap& map, const LocalizeOptions& options) {
 
 }  // namespace
 
-void declare(Settings& settings, OutputOptions& output) {
-  settings.add("out", output.out, "The folder for the results.");
-  settings.add("video", output.video, "Also write run.mp4.");
+void declare(Settings& settings, LocalizeOutputOptions& output) {
+  declare(settings, static_cast<OutputOptions&>(output));
   settings.add("video_speed", output.video_speed, "", {0.1, 1000}, "Seconds of log in a second of video.");
-  settings.add("quiet", output.quiet, "Print nothing but warnings and errors.");
 }
 
 void declare(Settings& settings, LocalizeOptions& options) {
@@ -141,6 +163,8 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
     throw InputError({options.reference}, "this run would overwrite its own reference; give another --out");
   }
   const bool quiet = options.output.quiet;
+  std::optional<Window> window;
+  if (options.output.show) window.emplace("myriad localize");
   const RosMap map = read_ros_map(options.map);
   LogWindow log(options);
   LocalizeTally tally(options.reference.empty() ? std::vector<StampedPose>{} : read_tum(options.reference));
@@ -148,7 +172,7 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
 
   const Interruption interrupted;
   OutputFolder folder(options.output.out);
-  Writers writers(folder, options.output, map.grid, localizer);
+  Writers writers(folder, options.output, map.grid, localizer, window);
   const std::string backend = describe(localizer.device(), options.localizer.threads);
   if (!quiet) fmt::print("Back end: {}\n", backend);
   const double setup_seconds = whole_run.seconds();
@@ -162,11 +186,11 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
     writers.add(record, entry->scan);
     bar.update(log.progress(record.time),
                fmt::format("{}, {} particles", to_string(estimate.status), compact(estimate.particles)));
-    if (interrupted) break;
+    if (interrupted || writers.is_window_closed()) break;
   }
   bar.erase();
 
-  const bool is_cut_short = interrupted && log.next();
+  const bool is_cut_short = log.next().has_value();
   std::vector<std::string> warnings = map.warnings;
   for (const auto& more : {log.reader().warnings(), tally.warnings()})
     warnings.insert(warnings.end(), more.begin(), more.end());

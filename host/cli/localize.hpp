@@ -2,24 +2,23 @@
 #include <filesystem>
 #include <optional>
 
+#include "cli/output_options.hpp"
 #include "myriad/localizer_settings.hpp"
 #include "settings/settings.hpp"
 
 namespace myriad {
 
-struct OutputOptions {
-  std::filesystem::path out;
+struct LocalizeOutputOptions : OutputOptions {
   double video_speed = 20;
-  bool video = false, quiet = false;
 };
 
-void declare(Settings& settings, OutputOptions& output);
+void declare(Settings& settings, LocalizeOutputOptions& output);
 
 struct LocalizeOptions {
   std::filesystem::path map, log, reference;
   double start = 0;
   std::optional<double> duration{};
-  OutputOptions output{"out/localize"};
+  LocalizeOutputOptions output{{"out/localize"}};
   LocalizerSettings localizer;
 };
 

@@ -1,7 +1,14 @@
+find_library(XCB_LIBRARY xcb REQUIRED)
+
 add_library(myriad_report STATIC
   # For any job.
-  canvas.cpp page.cpp plot.cpp progress_bar.cpp scale.cpp svg.cpp text.cpp video_writer.cpp
+  canvas.cpp page.cpp plot.cpp progress_bar.cpp scale.cpp svg.cpp text.cpp timeline.cpp video_writer.cpp
+  window.cpp
   # For a robot on a map.
   cloud_strip.cpp localization_plots.cpp localization_report.cpp localization_scene.cpp localization_video.cpp
-  map_figure.cpp map_view.cpp)
-target_link_libraries(myriad_report PUBLIC myriad_base PRIVATE OpenCV::imgproc OpenCV::imgcodecs OpenCV::videoio)
+  map_figure.cpp map_view.cpp
+  # For a body before cameras.
+  body_drawing.cpp body_plots.cpp body_report.cpp body_scene.cpp joint_angles.cpp stage.cpp)
+target_link_libraries(myriad_report
+  PUBLIC myriad_geometry OpenCV::core
+  PRIVATE OpenCV::imgproc OpenCV::imgcodecs OpenCV::videoio OpenCV::highgui ${XCB_LIBRARY})

@@ -6,7 +6,7 @@
 namespace myriad::canvas {
 namespace {
 
-constexpr int fraction_bits = 4;
+constexpr int fraction_bits = 4, font = cv::FONT_HERSHEY_DUPLEX;
 
 /// In OpenCV's fixed point. Whatever would overflow it, NaN too, is put well off the picture.
 int fixed(double pixels) {
@@ -42,10 +42,21 @@ void fill(cv::Mat& picture, std::span<const Point> outline, Colour colour, doubl
 }
 
 double text(cv::Mat& picture, Point at, const std::string& words, Colour colour, int height) {
-  constexpr int font = cv::FONT_HERSHEY_DUPLEX;
   const double scale = cv::getFontScaleFromHeight(font, height);
   cv::putText(picture, words, {cvRound(at.x), cvRound(at.y)}, font, scale, bgr(colour), 1, cv::LINE_AA);
   return at.x + cv::getTextSize(words, font, scale, 1, nullptr).width;
+}
+
+double key(cv::Mat& picture, Point at, const std::string& name, Colour colour) {
+  dot(picture, {at.x, at.y - 5}, 4, colour);
+  return text(picture, {at.x + 11, at.y}, name, 0x8190a6, 12) + 20;
+}
+
+void label(cv::Mat& picture, const std::string& words, int height) {
+  const int width = cv::getTextSize(words, font, cv::getFontScaleFromHeight(font, height), 1, nullptr).width;
+  cv::Mat patch = picture(cv::Rect(0, 0, width + height, 2 * height) & cv::Rect({}, picture.size()));
+  patch *= 0.35;
+  text(patch, {0.5 * height, 1.4 * height}, words, palette::white, height);
 }
 
 }  // namespace myriad::canvas

@@ -21,4 +21,10 @@ void fill(cv::Mat& picture, std::span<const Point> outline, Colour colour, doubl
 /// Writes ASCII text with its baseline at `at`, and returns the x at which it ends.
 double text(cv::Mat& picture, Point at, const std::string& words, Colour colour, int height = 14);
 
+/// An entry of a legend, with its baseline at `at`. Returns the x for the next.
+double key(cv::Mat& picture, Point at, const std::string& name, Colour colour);
+
+/// Text on a dark patch in the top left corner.
+void label(cv::Mat& picture, const std::string& words, int height = 12);
+
 }  // namespace myriad::canvas

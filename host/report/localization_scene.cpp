@@ -13,7 +13,7 @@
 namespace myriad {
 namespace {
 
-constexpr MapColours map_colours{.unknown = 0x0f172a, .free = 0x1e293b, .occupied = 0x8190a6};
+constexpr MapColours map_colours{.unknown = palette::night, .free = 0x1e293b, .occupied = 0x8190a6};
 constexpr Colour bar_colour = 0x020617, text_colour = 0xe2e8f0, trail_colour = 0x3b82f6,
                  reference_colour = palette::mint, scan_colour = 0x38e8ff, cloud_colour = 0xfb923c;
 
@@ -162,8 +162,7 @@ cv::Mat LocalizationScene::compose(const cv::Mat& near, const cv::Mat& whole, do
 
   double left = 544;
   const auto add_key = [&](const char* name, Colour mark) {
-    canvas::dot(frame, {left, baseline - 6}, 4, mark);
-    left = canvas::text(frame, {left + 11, baseline - 1}, name, map_colours.occupied, 12) + 20;
+    left = canvas::key(frame, {left, baseline - 1}, name, mark);
   };
   add_key("scan", scan_colour);
   add_key("particles", cloud_colour);

@@ -3,12 +3,9 @@
 #include <utility>
 
 #include "report/localization_scene.hpp"
-#include "report/video_writer.hpp"
 
 namespace myriad {
 namespace {
-
-constexpr int frames_per_second = 20;
 
 // At full speed a search would be over in a blink, so each of its first updates is held for a few frames.
 constexpr int slow_updates = 25, slow_frames = 4;
@@ -19,16 +16,14 @@ constexpr double jitter = 5;
 }  // namespace
 
 struct LocalizationVideo::Film {
-  Film(const std::filesystem::path& file, const OccupancyGrid& map, double speed_up)
-      : writer(file, {LocalizationScene::width, LocalizationScene::height}, frames_per_second),
-        scene(map),
-        interval(speed_up / frames_per_second) {}
+  Film(const OccupancyGrid& map, double speed_up, std::function<void(const cv::Mat&)> play)
+      : play(std::move(play)), scene(map), interval(speed_up / frames_per_second) {}
 
-  void hold(const cv::Mat& picture, int frames) {
-    for (int frame = 0; frame < frames; ++frame) writer.write(picture);
+  void hold(const cv::Mat& picture, int frames) const {
+    for (int frame = 0; frame < frames; ++frame) play(picture);
   }
 
-  VideoWriter writer;
+  std::function<void(const cv::Mat&)> play;
   LocalizationScene scene;
   double interval;  // Seconds of log from one frame to the next.
   std::optional<double> start_time;
@@ -37,8 +32,11 @@ struct LocalizationVideo::Film {
   bool slow = false;
 };
 
-LocalizationVideo::LocalizationVideo(const std::filesystem::path& file, const OccupancyGrid& map, double speed_up)
-    : film_(std::make_unique<Film>(file, map, speed_up)) {}
+cv::Size LocalizationVideo::size() { return {LocalizationScene::width, LocalizationScene::height}; }
+
+LocalizationVideo::LocalizationVideo(const OccupancyGrid& map, double speed_up,
+                                     std::function<void(const cv::Mat&)> play)
+    : film_(std::make_unique<Film>(map, speed_up, std::move(play))) {}
 
 LocalizationVideo::~LocalizationVideo() = default;
 
@@ -65,7 +63,5 @@ void LocalizationVideo::add_frame(const Scan& scan, std::span<const Pose2> cloud
   film.next_frame = (std::floor(film.seconds / film.interval) + 1) * film.interval;
   if (std::exchange(film.slow, false)) --film.slow_updates_left;
 }
-
-void LocalizationVideo::finish() { film_->writer.finish(); }
 
 }  // namespace myriad

@@ -1,6 +1,7 @@
 #pragma once
-#include <filesystem>
+#include <functional>
 #include <memory>
+#include <opencv2/core/mat.hpp>
 #include <span>
 
 #include "myriad/occupancy_grid.hpp"
@@ -17,8 +18,11 @@ namespace myriad {
 /// A cloud is a few thousand equally weighted poses in the map's frame.
 class LocalizationVideo {
  public:
-  /// The map must outlive the video. `speed_up` is the seconds of log in a second of video.
-  LocalizationVideo(const std::filesystem::path& file, const OccupancyGrid& map, double speed_up = 20);
+  static constexpr int frames_per_second = 20;
+  static cv::Size size();
+
+  /// The map must outlive the video. `speed_up` is the seconds of log in a second of video. `play` gets every frame.
+  LocalizationVideo(const OccupancyGrid& map, double speed_up, std::function<void(const cv::Mat&)> play);
   ~LocalizationVideo();
 
   /// Opens the video with the belief before the first scan. Optional.
@@ -29,9 +33,6 @@ class LocalizationVideo {
   /// Whether to film the scan just added.
   bool frame_due() const;
   void add_frame(const Scan& scan, std::span<const Pose2> cloud);
-
-  /// Closes the file. Throws if it is not whole.
-  void finish();
 
  private:
   struct Film;

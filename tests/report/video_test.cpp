@@ -61,19 +61,18 @@ class LocalizationVideoTest : public testing::Test {
     return due;
   }
 
-  std::size_t frames() {
-    video.finish();
-    return frames_of(scratch / "run.mp4").size();
-  }
-
-  test::Scratch scratch;
+  int frames = 0;
   OccupancyGrid map = test::room();
-  LocalizationVideo video{scratch / "run.mp4", map, 20};  // A frame for each second of log.
+  // A frame for each second of log.
+  LocalizationVideo video{map, 20, [this](const cv::Mat& frame) {
+                            EXPECT_EQ(frame.size(), LocalizationVideo::size());
+                            ++frames;
+                          }};
 };
 
 TEST_F(LocalizationVideoTest, ChoosesFramesByLogTimeThoughStampsStepBack) {
   for (int scan = 0; scan < 50; ++scan) add(0.1 * scan - (scan % 7 == 6 ? 0.9 : 0));
-  EXPECT_EQ(frames(), 5);
+  EXPECT_EQ(frames, 5);
 }
 
 TEST_F(LocalizationVideoTest, GoesOnAfterTheClockJumps) {
@@ -87,7 +86,7 @@ TEST_F(LocalizationVideoTest, LingersOnASearch) {
   EXPECT_TRUE(add(0.0, {1, 1}, Status::ambiguous));
   EXPECT_TRUE(add(0.1, {8, 3}, Status::ambiguous));
   EXPECT_FALSE(add(0.2));
-  EXPECT_EQ(frames(), 8);
+  EXPECT_EQ(frames, 8);
 }
 
 TEST_F(LocalizationVideoTest, FilmsWildPosesAndAnEmptyPrior) {
@@ -95,7 +94,7 @@ TEST_F(LocalizationVideoTest, FilmsWildPosesAndAnEmptyPrior) {
   add(0, {NAN, 1});
   add(1, {1e30, -1e9});
   add(2);
-  EXPECT_EQ(frames(), 20 + 3);
+  EXPECT_EQ(frames, 20 + 3);
 }
 
 }  // namespace

@@ -1,0 +1,82 @@
+#include "report/body_drawing.hpp"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "report/canvas.hpp"
+
+namespace myriad {
+namespace {
+
+/// Averaging all the pixels of a large image would cost more than the rest of a frame; four samples a pixel will do.
+cv::Mat scaled(const cv::Mat& image, cv::Size size) {
+  cv::Mat samples = image, picture;
+  if (image.cols > 2 * size.width) cv::resize(image, samples, size * 2);
+  cv::resize(samples, picture, size);
+  return picture;
+}
+
+Colour colour_of(const Bone& bone) {
+  if (bone.name.starts_with("left")) return body_colours::left;
+  return bone.name.starts_with("right") ? body_colours::right : body_colours::middle;
+}
+
+}  // namespace
+
+Point pixel_of(const Camera& camera, const Eigen::Vector3d& world) {
+  const auto pixel = camera.project(world);
+  return pixel ? Point{pixel->x() + 0.5, pixel->y() + 0.5} : gap;
+}
+
+Camera cropped(Camera camera, const cv::Rect2d& part, cv::Size size) {
+  const Eigen::Affine2d new_from_old = Eigen::Translation2d(-0.5, -0.5) *
+                                       Eigen::Scaling(size.width / part.width, size.height / part.height) *
+                                       Eigen::Translation2d(0.5 - part.x, 0.5 - part.y);
+  camera.matrix = new_from_old.matrix() * camera.matrix;
+  camera.width = size.width;
+  camera.height = size.height;
+  return camera;
+}
+
+cv::Mat draw_view(const Camera& camera, const View& view, cv::Size size) {
+  cv::Mat picture = view.image.empty() ? cv::Mat(size, CV_8UC3, canvas::bgr(palette::ink)) : scaled(view.image, size);
+  if (view.image.empty() && !view.mask.empty())
+    picture.setTo(canvas::bgr(palette::grey), scaled(view.mask, size) > 127);
+
+  const double across = 1.0 * size.width / camera.width, down = 1.0 * size.height / camera.height;
+  const double radius = std::max(1.5, std::max(size.width, size.height) / 300.0);
+  for (const Keypoints& person : view.people) {
+    for (const Keypoint& point : person) {
+      if (!(point.confidence > 0)) continue;
+      canvas::dot(picture, {(point.x + 0.5) * across, (point.y + 0.5) * down}, radius, body_colours::keypoint);
+    }
+  }
+  return picture;
+}
+
+void draw_skeleton(cv::Mat& picture, const Camera& camera, const Body& body, int width) {
+  struct Stick {
+    double depth;
+    std::array<Point, 2> ends;
+    Colour colour;
+  };
+  std::vector<Stick> sticks;
+  for (std::size_t i = 0; i < body.joints.size(); ++i) {
+    const Bone& bone = body.bones[i];
+    if (bone.parent < 0) continue;
+    const Eigen::Vector3d &from = body.joints[bone.parent], &to = body.joints[i];
+    const std::array ends{pixel_of(camera, from), pixel_of(camera, to)};
+    if (!is_finite(ends[0]) || !is_finite(ends[1])) continue;
+    sticks.push_back({(camera.camera_from_world * ((from + to) / 2)).z(), ends, colour_of(bone)});
+  }
+  std::ranges::sort(sticks, std::greater{}, &Stick::depth);
+
+  // A dark edge keeps the figure legible on any ground.
+  for (const Stick& stick : sticks) canvas::line(picture, stick.ends, palette::night, width + 2);
+  for (const Stick& stick : sticks) {
+    canvas::line(picture, stick.ends, stick.colour, width);
+    canvas::dot(picture, stick.ends[1], 0.8 * width, stick.colour);
+  }
+}
+
+}  // namespace myriad
