@@ -8,3 +8,11 @@ add_library(myriad_formats STATIC
 target_link_libraries(myriad_formats
   PUBLIC myriad_geometry OpenCV::core
   PRIVATE LibArchive::LibArchive ${YAML_CPP_LIBRARIES} OpenCV::imgcodecs OpenCV::imgproc)
+
+find_package(tomlplusplus REQUIRED)
+target_sources(myriad_formats PRIVATE
+  calibration.cpp calibration_easymocap.cpp calibration_panoptic.cpp calibration_toml.cpp joints.cpp json_file.cpp
+  marker_names.cpp openpose.cpp rig.cpp sheet.cpp)
+target_link_libraries(myriad_formats PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+# toml++ is slow to optimise, and reads one small file a run.
+set_source_files_properties(calibration_toml.cpp PROPERTIES COMPILE_OPTIONS -O0)

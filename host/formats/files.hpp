@@ -12,6 +12,9 @@ void check_readable(const std::filesystem::path& file, std::string_view wanted);
 /// The bytes of a file that passes `check_readable`.
 std::string read_bytes(const std::filesystem::path& file, std::string_view wanted);
 
+/// The text of a file of at most `max_mebibytes`, without its byte-order mark. UTF-16 is refused.
+std::string read_text_file(const std::filesystem::path& file, std::string_view wanted, std::size_t max_mebibytes);
+
 /// Closes `out`. Throws InputError about `file` if any of its writes failed.
 void finish_writing(std::ofstream& out, const std::filesystem::path& file);
 

@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "formats/calibration_file.hpp"
+#include "formats/files.hpp"
+#include "formats/text.hpp"
+
+namespace myriad {
+namespace {
+
+/// The keys of a file in OpenCV's dialect of YAML.
+class Storage {
+ public:
+  explicit Storage(const std::filesystem::path& file) : file_(file) {
+    const YAML::Node root = load();
+    if (!root.IsMap()) throw InputError({file}, fmt::format("has no keys; give {}", wanted_calibration));
+    for (const auto& pair : root) {
+      if (!nodes_.emplace(pair.first.Scalar(), pair.second).second) {
+        throw InputError(place_of(pair.first.Mark()),
+                         fmt::format("{} is given twice; remove one", excerpt(pair.first.Scalar())));
+      }
+    }
+  }
+
+  std::vector<std::string> names() const {
+    const auto list = nodes_.find("names");
+    if (list == nodes_.end() || !list->second.IsSequence()) {
+      throw InputError({file_}, fmt::format("has no list of 'names'; give {}", wanted_calibration));
+    }
+    std::vector<std::string> names;
+    for (const YAML::Node& name : list->second) names.push_back(name.Scalar());
+    return names;
+  }
+
+  CameraField field(const std::string& key) const {
+    const auto found = nodes_.find(key);
+    if (found == nodes_.end()) return {key, {file_}};
+    const YAML::Node& node = found->second;
+    CameraField field{key, place_of(node.Mark())};
+    const auto add = [&](const YAML::Node& value) {
+      field.numbers.push_back(to_number(value.Scalar()).value_or(std::nan("")));
+    };
+    const YAML::Node data = node.IsMap() && node["data"] ? node["data"] : node;
+    if (!data.IsSequence()) {
+      add(data);
+      return field;
+    }
+    constexpr std::size_t most = 64;  // YAML's aliases could repeat a long list for every camera.
+    for (std::size_t i = 0; i < std::min(data.size(), most); ++i) add(data[i]);
+    return field;
+  }
+
+  CameraField field(const std::string& key, const std::string& other_key) const {
+    return field(nodes_.contains(key) || !nodes_.contains(other_key) ? key : other_key);
+  }
+
+ private:
+  Place place_of(const YAML::Mark& mark) const { return {file_, static_cast<std::size_t>(mark.line + 1L)}; }
+
+  YAML::Node load() const {
+    std::string text =
+        read_text_file(file_, "EasyMocap's intri.yml, with extri.yml beside it", max_calibration_mebibytes);
+    if (text.starts_with("%YAML:")) text[0] = '#';  // OpenCV's first line is no valid directive.
+    try {
+      return YAML::Load(text);
+    } catch (const YAML::Exception& error) {
+      throw InputError(place_of(error.mark),
+                       fmt::format("is not YAML ({}); give {}", excerpt(error.msg), wanted_calibration));
+    }
+  }
+
+  std::filesystem::path file_;
+  std::map<std::string, YAML::Node> nodes_;
+};
+
+/// The file of the pair whose name has `part`, which is "intri" or "extri".
+std::filesystem::path with_part(const std::filesystem::path& file, std::string_view part) {
+  std::string name = file.filename();
+  const std::size_t at = std::min(name.find("intri"), name.find("extri"));
+  if (at == std::string::npos) return file;
+  return file.parent_path() / name.replace(at, part.size(), part);
+}
+
+}  // namespace
+
+CalibrationFile read_easymocap_calibration(const std::filesystem::path& file) {
+  const Storage lenses(with_part(file, "intri")), poses(with_part(file, "extri"));
+  std::vector<std::string> names = poses.names();
+  const std::set<std::string> posed(names.begin(), names.end());
+  for (const std::string& name : lenses.names()) {
+    if (!posed.contains(name)) names.push_back(name);
+  }
+
+  CalibrationFile calibration;
+  for (const std::string& name : names) {
+    CameraField size = lenses.field("W_" + name);
+    for (const double height : lenses.field("H_" + name).numbers) size.numbers.push_back(height);
+    if (size.numbers == std::vector<double>{-1, -1}) size.numbers.clear();  // EasyMocap's mark for "unknown".
+    calibration.cameras.push_back({name, size, lenses.field("K_" + name), lenses.field("dist_" + name, "D_" + name),
+                                   poses.field("R_" + name, "Rot_" + name), poses.field("T_" + name)});
+  }
+  return calibration;
+}
+
+}  // namespace myriad
