@@ -8,6 +8,7 @@ namespace myriad {
 Command demo_localize_command();
 Command localize_command();
 Command simulate_localize_command();
+Command simulate_track_command();
 Command bench_all_command();
 Command bench_engine_command();
 Command bench_localize_command();
@@ -15,7 +16,7 @@ Command bench_localize_command();
 /// In the order of `myriad --help`.
 inline std::vector<Command> all_commands() {
   return {
-      demo_localize_command(), localize_command(),     simulate_localize_command(),
+      demo_localize_command(), localize_command(),     simulate_localize_command(), simulate_track_command(),
       bench_all_command(),     bench_engine_command(), bench_localize_command(),
   };
 }

@@ -137,6 +137,21 @@ std::string csv_cell(const std::string& text) {
   return text.find_first_of(",\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
 }
 
+void write_csv_heading(std::ostream& out, std::span<const std::string> names) {
+  out << "frame,time,status";
+  for (const std::string& name : names) {
+    for (const char* axis : {"_x", "_y", "_z"}) out << ',' << csv_cell(name + axis);
+  }
+  out << '\n';
+}
+
+void write_csv_row(std::ostream& out, double time, double fps, Status status, std::span<const Eigen::Vector3d> points) {
+  out << fmt::format("{},{:.6f},{}", std::llround(time * fps), time, to_string(status));
+  for (const Eigen::Vector3d& point : points)
+    out << fmt::format(",{:.5f},{:.5f},{:.5f}", point.x(), point.y(), point.z());
+  out << '\n';
+}
+
 }  // namespace
 
 JointTable read_joints(const std::filesystem::path& file, const Eigen::Vector3d& up) {
@@ -164,18 +179,21 @@ JointTable read_joints(const std::filesystem::path& file, const Eigen::Vector3d&
 
 void write_joints_csv(std::ostream& out, const Animation& animation, std::span<const double> times,
                       std::span<const Status> statuses, double fps) {
-  out << "frame,time,status";
-  for (const Bone& bone : animation.bones) {
-    for (const char* axis : {"_x", "_y", "_z"}) out << ',' << csv_cell(bone.name + axis);
-  }
-  out << '\n';
+  std::vector<std::string> names;
+  std::ranges::transform(animation.bones, std::back_inserter(names), &Bone::name);
+  write_csv_heading(out, names);
   for (std::size_t i = 0; i < animation.frames.size(); ++i) {
-    out << fmt::format("{},{:.6f},{}", std::llround(times[i] * fps), times[i], to_string(statuses[i]));
-    for (const Eigen::Isometry3d& joint : animation.place(animation.frames[i])) {
-      const Eigen::Vector3d point = joint.translation();
-      out << fmt::format(",{:.5f},{:.5f},{:.5f}", point.x(), point.y(), point.z());
-    }
-    out << '\n';
+    std::vector<Eigen::Vector3d> points;
+    for (const Eigen::Isometry3d& joint : animation.place(animation.frames[i]))
+      points.emplace_back(joint.translation());
+    write_csv_row(out, times[i], fps, statuses[i], points);
+  }
+}
+
+void write_joints_csv(std::ostream& out, const JointTable& table, double fps) {
+  write_csv_heading(out, table.names);
+  for (std::size_t i = 0; i < table.frames.size(); ++i) {
+    write_csv_row(out, table.times[i], fps, Status::tracking, table.frames[i]);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 
@@ -37,17 +38,23 @@ std::ostream& OutputFolder::open(std::string_view name) {
 
 void OutputFolder::drop_stale(std::string_view name) { stale_.emplace_back(name); }
 
+void OutputFolder::drop_folder(std::string_view name) { stale_folders_.emplace_back(name); }
+
 void OutputFolder::commit() {
   for (auto& [name, stream] : streams_) finish_writing(stream, dir_ / name);
 
   std::vector<fs::path> names;
   for (const auto& file : fs::directory_iterator(staging_)) {
     const fs::path& name = names.emplace_back(file.path().filename());
-    if (fs::is_directory(dir_ / name))
+    if (fs::is_directory(dir_ / name) && std::ranges::count(stale_folders_, name.string()) == 0)
       throw InputError({dir_ / name}, "is a folder, where a result goes; move it away");
   }
   for (const std::string& name : stale_) {
     if (!fs::exists(stage(name)) && fs::is_regular_file(dir_ / name)) fs::remove(dir_ / name);
+  }
+  for (const std::string& name : stale_folders_) {
+    // It goes with the staging folder.
+    if (fs::exists(dir_ / name)) fs::rename(dir_ / name, stage(".earlier-" + name));
   }
   for (const fs::path& name : names) fs::rename(staging_ / name, dir_ / name);
 }

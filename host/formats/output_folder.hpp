@@ -27,13 +27,16 @@ class OutputFolder {
   /// Has `commit` remove an earlier run's `name`, unless this run writes one too.
   void drop_stale(std::string_view name);
 
+  /// Has `commit` remove an earlier run's folder `name`, with all that it holds. This run may stage another.
+  void drop_folder(std::string_view name);
+
   /// Moves every staged file into place. If a stream failed, throws InputError and moves nothing.
   void commit();
 
  private:
   std::filesystem::path dir_, staging_;
   std::map<std::string, std::ofstream> streams_;
-  std::vector<std::string> stale_;
+  std::vector<std::string> stale_, stale_folders_;
 };
 
 }  // namespace myriad

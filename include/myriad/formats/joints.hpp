@@ -25,6 +25,9 @@ JointTable read_joints(const std::filesystem::path& file, const Eigen::Vector3d&
 void write_joints_csv(std::ostream& out, const Animation& animation, std::span<const double> times,
                       std::span<const Status> statuses, double fps);
 
+/// The same form for known joints, whose every row is `tracking`.
+void write_joints_csv(std::ostream& out, const JointTable& table, double fps);
+
 /// With Y up and Pose2Sim's marker names.
 void write_trc(std::ostream& out, const Animation& animation, std::span<const double> times, double fps,
                const Eigen::Vector3d& up);
