@@ -11,7 +11,7 @@ namespace {
 /// Averaging all the pixels of a large image would cost more than the rest of a frame; four samples a pixel will do.
 cv::Mat scaled(const cv::Mat& image, cv::Size size) {
   cv::Mat samples = image, picture;
-  if (image.cols > 2 * size.width) cv::resize(image, samples, size * 2);
+  if (image.cols > 2 * size.width) cv::resize(image, samples, size * 2, 0, 0, cv::INTER_NEAREST);
   cv::resize(samples, picture, size);
   return picture;
 }

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
+#include "geometry/joint_error.hpp"
 #include "report/joint_angles.hpp"
 #include "report/timeline.hpp"
 
@@ -42,7 +42,27 @@ struct Stretch {
 
 }  // namespace
 
-void add_errors(Page&, const BodyMotion&, const JointErrors&) {}
+void add_errors(Page& page, const BodyMotion& motion, const JointErrors& errors) {
+  const auto millimetres = [](double metres) { return fmt::format("{:.0f} mm", 1000 * metres); };
+  const Plot plot{.title = "Mean joint error",
+                  .y = {"millimetres"},
+                  .series = {series_of("", motion, errors.frames, 1000)},
+                  .guide = Plot::Guide{1000 * errors.mean, "mean, " + millimetres(errors.mean)}};
+
+  // Names are left_ or right_, and then the part.
+  Table table{{"joint", "left", "right"}};
+  for (const auto& [name, error] : errors.joints) {
+    const std::string part = name.substr(name.find('_') + 1);
+    if (table.rows.empty() || table.rows.back().front() != part) table.rows.push_back({part, "-", "-"});
+    table.rows.back()[name.starts_with("left") ? 1 : 2] = millimetres(error);
+  }
+  const std::string loss =
+      errors.longest_limb_loss > 0
+          ? fmt::format("The longest that a joint stays over 0.2 m off is {:.2f} s.", errors.longest_limb_loss)
+          : "No joint is ever over 0.2 m off.";
+  page.add_section("Error", "The distance from the reference, with no alignment. " + loss);
+  page.add_figures({timeline_of(motion).figure(plot)}, table);
+}
 
 void add_joint_angles(Page& page, const BodyMotion& motion) {
   const Timeline timeline = timeline_of(motion);
@@ -66,7 +86,7 @@ void add_joint_angles(Page& page, const BodyMotion& motion) {
 
 void add_agreement(Page& page, const BodyMotion& motion, std::span<const Camera> cameras) {
   constexpr std::size_t cameras_per_plot = 4;
-  Table table{{"camera", "frames with evidence", "median agreement", "5th percentile"}};
+  Table table{{"camera", "frames seen", "median", "5th percentile"}};
   std::vector<Plot> plots;
   for (std::size_t i = 0; i < cameras.size(); ++i) {
     std::vector<float> values;
@@ -84,8 +104,7 @@ void add_agreement(Page& page, const BodyMotion& motion, std::span<const Camera>
   page.add_section("Cameras",
                    "Agreement is how well the body explains a camera's view. One that stays below the others may be "
                    "blocked, late or badly calibrated.");
-  page.add_figures(figures);
-  page.add_table(table);
+  page.add_figures(figures, table);
 }
 
 void add_doubts(Page& page, const BodyMotion& motion) {

@@ -89,6 +89,12 @@ void BodyReport::add_views(std::size_t frame, std::span<const View> views) {
   }
 }
 
+std::vector<std::size_t> BodyReport::still_frames() const {
+  std::vector<std::size_t> frames(instants_.size());
+  std::ranges::transform(instants_, frames.begin(), &Instant::frame);
+  return frames;
+}
+
 void BodyReport::add_to(Page& page, const BodyMotion& motion, const JointErrors* errors) const {
   if (motion.times.empty()) return;
   page.add_section("Motion",
@@ -109,10 +115,8 @@ void BodyReport::add_to(Page& page, const BodyMotion& motion, const JointErrors*
 }
 
 Figure BodyReport::overlay_strip(std::size_t camera, const BodyMotion& motion) const {
-  std::vector<std::size_t> frames;
-  for (const Instant& instant : instants_) {
-    if (instant.frame < motion.times.size()) frames.push_back(instant.frame);
-  }
+  std::vector<std::size_t> frames = still_frames();
+  std::erase_if(frames, [&](std::size_t frame) { return frame >= motion.times.size(); });
   return strip(motion, frames, cameras_[camera].name, [&](std::size_t i, cv::Size size, const Body& body) {
     const cv::Mat& still = instants_[i].stills[camera];
     const Camera whole = resized(cameras_[camera], still.size());

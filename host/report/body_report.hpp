@@ -24,6 +24,9 @@ class BodyReport {
   /// Takes each frame that the tracker gets. `frame` counts those from 0, as the motion's vectors do.
   void add_views(std::size_t frame, std::span<const View> views);
 
+  /// The frames whose views are kept: evenly spaced from the first, and four to six once there have been as many.
+  std::vector<std::size_t> still_frames() const;
+
   /// `errors` compare the motion with a reference; null without one.
   void add_to(Page& page, const BodyMotion& motion, const JointErrors* errors) const;
 

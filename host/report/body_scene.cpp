@@ -73,13 +73,13 @@ BodyScene::BodyScene(std::vector<Camera> cameras, const Eigen::Vector3d& up)
     ++i;
   }
   stage_panel_ = {even(grid.columns * step.width), bar_height, stage_width, height};
-  size_ = stage_panel_.br();
+  blank_ = cv::Mat(cv::Size(stage_panel_.br()), CV_8UC3, canvas::bgr(bar_colour));
 }
 
 cv::Mat BodyScene::draw(std::span<const View> views, std::span<const Bone> bones, const BodyEstimate& estimate,
                         double time) {
   const Body body{bones, estimate.joints};
-  cv::Mat frame(size_, CV_8UC3, canvas::bgr(bar_colour));
+  cv::Mat frame = blank_.clone();
   for (std::size_t i = 0; i < cameras_.size(); ++i) {
     const cv::Size size = tiles_[i].size();
     cv::Mat tile = draw_view(cameras_[i], views[i], size);
@@ -93,7 +93,7 @@ cv::Mat BodyScene::draw(std::span<const View> views, std::span<const Bone> bones
   constexpr int plan_side = 96, inset = 10;
   follow(estimate, time);
   stage_.draw(stage_panel_.size(), target_, first_turn + radians_per_second * time, body).copyTo(frame(stage_panel_));
-  const cv::Rect plan(size_.width - plan_side - inset, size_.height - plan_side - inset, plan_side, plan_side);
+  const cv::Rect plan(frame.cols - plan_side - inset, frame.rows - plan_side - inset, plan_side, plan_side);
   stage_.draw_plan(plan_side, body).copyTo(frame(plan));
 
   draw_bar(frame, estimate, time, std::ranges::any_of(views, [](const View& view) { return !view.people.empty(); }));
@@ -101,11 +101,13 @@ cv::Mat BodyScene::draw(std::span<const View> views, std::span<const Bone> bones
 }
 
 void BodyScene::follow(const BodyEstimate& estimate, double time) {
-  constexpr double lag = 0.15;  // Seconds: enough to hide a gait's bobbing, while a runner stays in sight.
-  if (estimate.joints.empty()) return;
+  constexpr double lag = 0.2, leash = 0.4;  // Seconds that hide a gait's bobbing; metres that keep a runner in sight.
+  const auto is_finite = [](const Eigen::Vector3d& joint) { return joint.allFinite(); };
+  if (estimate.joints.empty() || !std::ranges::all_of(estimate.joints, is_finite)) return;
   if (estimate.status == Status::tracking) stage_.stand(estimate.joints);
-  const double share = followed_at_ ? 1 - std::exp(-std::abs(time - *followed_at_) / lag) : 1;
-  target_ += share * (middle_of(estimate.joints) - target_);
+  const Eigen::Vector3d middle = middle_of(estimate.joints), behind = target_ - middle;
+  const double kept = followed_at_ ? std::exp(-std::abs(time - *followed_at_) / lag) : 0;
+  target_ = middle + std::min(kept * behind.norm(), leash) * behind.normalized();
   followed_at_ = time;
 }
 

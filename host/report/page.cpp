@@ -28,6 +28,7 @@ dd { margin: 0; font-size: 1.45rem; font-weight: 600; line-height: 1.25 }
 figure, .table, details { margin: 0; background: #fff; border: 1px solid #e2e8f0; border-radius: 10px; overflow: auto }
 .figures, .table, details { margin-top: .75rem }
 .figures { display: grid; gap: .75rem }
+.figures > .table { margin-top: 0 }
 .half { grid-template-columns: repeat(2, 1fr) }
 .quarter { grid-template-columns: repeat(4, 1fr) }
 @media (max-width: 46rem) { .half { grid-template-columns: 1fr } .quarter { grid-template-columns: repeat(2, 1fr) } }
@@ -63,6 +64,19 @@ std::string caption_of(const Figure& figure) {
   return caption.empty() ? "" : "<figcaption>" + caption + "</figcaption>";
 }
 
+std::string markup_of(const Table& table) {
+  std::string markup = "<div class=\"table\"><table>\n" + table_row("th", table.header);
+  for (const auto& row : table.rows) markup += table_row("td", row);
+  return markup + "</table></div>\n";
+}
+
+std::string grid_of(const std::vector<Figure>& figures, Width width, const std::string& last_cell) {
+  constexpr std::array classes{"full", "half", "quarter"};
+  std::string markup = fmt::format("<div class=\"figures {}\">\n", classes.at(static_cast<std::size_t>(width)));
+  for (const Figure& figure : figures) markup += "<figure>" + figure.svg + caption_of(figure) + "</figure>\n";
+  return markup + last_cell + "</div>\n";
+}
+
 }  // namespace
 
 Page::Page(std::string_view title, std::string_view subtitle) : title_(escaped(title)), subtitle_(escaped(subtitle)) {}
@@ -77,17 +91,12 @@ void Page::add_section(std::string_view heading, std::string_view introduction) 
   body_ += element("h2", heading) + (introduction.empty() ? "" : element("p", introduction)) + '\n';
 }
 
-void Page::add_table(const Table& table) {
-  body_ += "<div class=\"table\"><table>\n" + table_row("th", table.header);
-  for (const auto& row : table.rows) body_ += table_row("td", row);
-  body_ += "</table></div>\n";
-}
+void Page::add_table(const Table& table) { body_ += markup_of(table); }
 
-void Page::add_figures(const std::vector<Figure>& figures, Width width) {
-  constexpr std::array classes{"full", "half", "quarter"};
-  body_ += fmt::format("<div class=\"figures {}\">\n", classes.at(static_cast<std::size_t>(width)));
-  for (const Figure& figure : figures) body_ += "<figure>" + figure.svg + caption_of(figure) + "</figure>\n";
-  body_ += "</div>\n";
+void Page::add_figures(const std::vector<Figure>& figures, Width width) { body_ += grid_of(figures, width, ""); }
+
+void Page::add_figures(const std::vector<Figure>& figures, const Table& table) {
+  body_ += grid_of(figures, Width::half, markup_of(table));
 }
 
 void Page::add_details(std::string_view summary, std::string_view text) {

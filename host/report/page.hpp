@@ -35,6 +35,8 @@ class Page {
   void add_section(std::string_view heading, std::string_view introduction = {});
   void add_table(const Table& table);
   void add_figures(const std::vector<Figure>& figures, Width width = Width::half);
+  /// Figures of half width, and a narrow table in the place of one more.
+  void add_figures(const std::vector<Figure>& figures, const Table& table);
   /// Preformatted text, such as the settings, folded away under its summary.
   void add_details(std::string_view summary, std::string_view text);
 

@@ -100,7 +100,7 @@ std::string draw_legend(const Plot& plot, double& baseline) {
     if (left + length > width - margin) left = margin, baseline += line_height;
     for (const svg::Pen& pen : pens) marks += svg::swatch({left, baseline - 4}, pen);
     marks += svg::text({left + indent, baseline}, name);
-    left += length + 10;
+    left += length + 14;
   };
   for (std::size_t i = 0; i < plot.series.size(); ++i) add(plot.series[i].name, pens_of(plot, i));
   if (plot.guide) add(plot.guide->label, {guide_pen});

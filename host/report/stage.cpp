@@ -10,7 +10,7 @@ namespace {
 
 using Eigen::Vector3d;
 
-constexpr Colour grid_colour = 0x52627c, shadow_colour = 0x020617, camera_colour = 0x94a3b8;
+constexpr Colour grid_colour = 0x52627c, shadow_colour = 0x111a2e, plan_colour = 0x020617, camera_colour = 0x94a3b8;
 
 Vector3d axis_of(const Camera& camera) { return camera.camera_from_world.linear().row(2); }
 
@@ -74,7 +74,7 @@ Vector3d Stage::on_floor(const Vector3d& point) const {
 }
 
 cv::Mat Stage::draw(cv::Size size, const Vector3d& target, double turn, const Body& body) const {
-  constexpr double away = 4, above = 0.9, metres = 2.9;
+  constexpr double away = 4, above = 0.9, metres = 2.7;
   const Vector3d ahead = axis_of(cameras_.front());
   const double bearing = std::atan2(-ahead.dot(along_), -ahead.dot(across_)) + turn;
   const Vector3d from = target + away * (std::cos(bearing) * across_ + std::sin(bearing) * along_) + above * up_;
@@ -103,7 +103,7 @@ cv::Mat Stage::draw_plan(int side, const Body& body) const {
   for (const Vector3d& place : places) reach = std::max(reach, (place - middle).norm());
   const Camera eye = looking_at(middle, middle + 100 * reach * up_, along_, {side, side}, 2.3 * reach);
 
-  cv::Mat picture(side, side, CV_8UC3, canvas::bgr(shadow_colour));
+  cv::Mat picture(side, side, CV_8UC3, canvas::bgr(plan_colour));
   draw_cameras(picture, eye, 0.2 * reach);
   draw_skeleton(picture, eye, body, 1);
   return picture;
