@@ -131,10 +131,13 @@ std::string toml_string(std::string_view text) {
   return quoted + '"';
 }
 
-/// With a decimal point in each, since Python's `toml` refuses a list that mixes integers and floats.
+/// All are written as floats, since Python's `toml` refuses a list that mixes integers and floats.
 template <class Numbers>
 std::string toml_list(const Numbers& numbers) {
-  return fmt::format("[{:#}]", fmt::join(numbers.begin(), numbers.end(), ", "));
+  std::vector<std::string> texts;
+  for (const double number : numbers)
+    texts.push_back(number == std::trunc(number) ? fmt::format("{:.1f}", number) : fmt::format("{}", number));
+  return fmt::format("[{}]", fmt::join(texts, ", "));
 }
 
 }  // namespace
@@ -147,7 +150,7 @@ Calibration read_calibration(const std::filesystem::path& file, const Calibratio
   }
   check_names(given.cameras);
 
-  std::vector<Camera> cameras;
+  Rig rig{.metres_per_unit = given.metres_per_unit, .up = given.up};
   std::vector<std::string> unposed, ignored;
   for (const CameraEntry& entry : given.cameras) {
     if (entry.ignored) {
@@ -155,14 +158,15 @@ Calibration read_calibration(const std::filesystem::path& file, const Calibratio
     } else if (entry.rotation.numbers.empty() && entry.translation.numbers.empty()) {
       unposed.push_back(entry.name);
     } else {
-      cameras.push_back(CameraBuilder(entry).build());
+      rig.cameras.push_back(CameraBuilder(entry).build());
+      rig.quarter_turns.push_back(entry.quarter_turns);
     }
   }
-  if (cameras.empty()) {
+  if (rig.cameras.empty()) {
     throw InputError({file}, "has no camera in use with a rotation and a translation; run the extrinsic calibration");
   }
 
-  Calibration calibration = settle_rig(std::move(cameras), {given.metres_per_unit, given.up}, hints, file);
+  Calibration calibration = settle_rig(std::move(rig), hints, file);
   if (!unposed.empty())
     calibration.warnings.push_back(fmt::format("cameras with no pose are left out: {}", fmt::join(unposed, ", ")));
   if (!ignored.empty())

@@ -32,7 +32,9 @@ class Storage {
       throw InputError({file_}, fmt::format("has no list of 'names'; give {}", wanted_calibration));
     }
     std::vector<std::string> names;
-    for (const YAML::Node& name : list->second) names.push_back(name.Scalar());
+    for (const YAML::Node& name : list->second) {
+      if (name.Scalar() != "none") names.push_back(name.Scalar());  // EasyMocap passes over that name.
+    }
     return names;
   }
 
@@ -100,7 +102,9 @@ CalibrationFile read_easymocap_calibration(const std::filesystem::path& file) {
     CameraField size = lenses.field("W_" + name);
     for (const double height : lenses.field("H_" + name).numbers) size.numbers.push_back(height);
     if (size.numbers == std::vector<double>{-1, -1}) size.numbers.clear();  // EasyMocap's mark for "unknown".
-    calibration.cameras.push_back({name, size, lenses.field("K_" + name), lenses.field("dist_" + name, "D_" + name),
+    CameraField distortion = lenses.field("dist_" + name, "D_" + name);
+    if (distortion.numbers.empty()) distortion.numbers.assign(4, 0);  // This format alone may leave it out.
+    calibration.cameras.push_back({name, size, lenses.field("K_" + name), distortion,
                                    poses.field("R_" + name, "Rot_" + name), poses.field("T_" + name)});
   }
   return calibration;

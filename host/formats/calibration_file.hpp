@@ -26,6 +26,7 @@ struct CameraEntry {
   CameraField size, matrix, distortion, rotation, translation;
   bool fisheye = false;
   bool ignored = false;
+  int quarter_turns = 0;  ///< Clockwise, that make its image upright. They change none of the numbers above.
 };
 
 /// A file's cameras, and the conventions of its format.

@@ -50,7 +50,8 @@ CameraEntry to_entry(const std::string& title, const toml::table& table, const s
           field("rotation"),
           field("translation"),
           flag("fisheye"),
-          flag("ignore")};
+          flag("ignore"),
+          table["rotation_count"].value_or(0)};
 }
 
 bool is_camera(const toml::table& table) {

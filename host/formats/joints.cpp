@@ -38,6 +38,7 @@ struct Header {
   std::vector<MarkerColumns> markers{};
   Eigen::Matrix3d world_from_file = Eigen::Matrix3d::Identity();
   bool is_trc = false;
+  std::size_t columns = 0;
 };
 
 /// Starts on the row of keys, and ends on the row of X1, Y1, Z1.
@@ -71,7 +72,7 @@ Header read_csv_header(const Sheet& sheet, std::size_t time_column) {
       throw InputError(sheet.place(), fmt::format("two columns are titled {}; remove one", excerpt(title)));
     }
   }
-  Header header{time_column};
+  Header header{.time_column = time_column, .columns = sheet.size()};
   for (std::size_t column = 0; column < sheet.size(); ++column) {
     const std::string title = lower_case(sheet.text(column));
     if (title.size() < 3 || !(title.ends_with("_x") || title.ends_with(" x") || title.ends_with(".x"))) continue;
@@ -117,6 +118,17 @@ std::vector<std::string> names_of(const Header& header) {
   return names;
 }
 
+/// A row of a CSV with another count of cells has been cut, or split at decimal commas.
+void check_cell_count(const Sheet& sheet, const Header& header) {
+  if (header.is_trc) return;  // Its writers leave out the tabs of a gap at the row's end.
+  if (!sheet.text(header.columns).empty()) {
+    throw InputError(sheet.place(), "has more cells than the header; write decimals with a point");
+  }
+  if (sheet.size() <= header.markers.back().columns[2]) {
+    throw InputError(sheet.place(), "has fewer cells than the header; complete the row or remove it");
+  }
+}
+
 std::vector<Eigen::Vector3d> read_points(const Sheet& sheet, const Header& header) {
   std::vector<Eigen::Vector3d> points;
   points.reserve(header.markers.size());
@@ -160,6 +172,7 @@ JointTable read_joints(const std::filesystem::path& file, const Eigen::Vector3d&
   JointTable table{names_of(header), {}, {}};
   double start = 0;
   while (sheet.next()) {
+    check_cell_count(sheet, header);
     const double time = sheet.number(header.time_column);
     if (table.times.empty()) start = time;
     if (std::isnan(time) || (!table.times.empty() && time - start <= table.times.back())) {

@@ -50,14 +50,14 @@ std::vector<Eigen::Vector3d> places_ahead(Cameras cameras) {
   return places;
 }
 
-/// How the cameras stand to the place that is nearest the middle of their images. All are means over the cameras.
+/// How the cameras stand, on average, to the place that is nearest the middle of their images.
 struct Aim {
   double miss;      ///< The angle from the optical axis to the place.
-  double parallax;  ///< The angle from the line of sight to the first camera's, among the others.
+  double parallax;  ///< The widest angle between the first camera's line of sight and another's.
   double distance;
 
   /// Parallel cameras also agree on a place, but it is far off and says nothing.
-  bool converges() const { return parallax > 20 * degree && miss < std::min(20 * degree, parallax / 3); }
+  bool converges() const { return parallax > 20 * degree && miss < std::min(20 * degree, parallax / 4); }
 };
 
 Aim aim_of(Cameras cameras) {
@@ -67,10 +67,9 @@ Aim aim_of(Cameras cameras) {
     const double miss =
         mean_of(cameras, [&](const Camera& camera) { return angle_between(sight(camera), forward(camera)); });
     if (miss >= best.miss) continue;
-    best = {miss,
-            mean_of(cameras.subspan(1),
-                    [&](const Camera& camera) { return angle_between(sight(camera), sight(cameras[0])); }),
-            mean_of(cameras, [&](const Camera& camera) { return sight(camera).norm(); })};
+    best = {miss, 0, mean_of(cameras, [&](const Camera& camera) { return sight(camera).norm(); })};
+    for (const Camera& camera : cameras)
+      best.parallax = std::max(best.parallax, angle_between(sight(camera), sight(cameras[0])));
   }
   return best;
 }
@@ -115,22 +114,43 @@ constexpr Misreading misreadings[] = {
      "looking down -z)"},
 };
 
+/// Cameras side by side, some on their sides, can have the very numbers of an inverted rig that converges.
+bool may_stand_side_by_side(Cameras cameras) {
+  const double square = std::cos(12 * degree);
+  for (const Camera& one : cameras) {
+    for (const Camera& other : cameras) {
+      const double along = image_up(one).dot(image_up(other)), across = image_up(one).dot(image_right(other));
+      if (std::max(std::abs(along), std::abs(across)) < square) return false;
+      if (along < -square && cameras.size() > 3) return false;  // More likely a ring than a row with some upside down.
+    }
+  }
+  return true;
+}
+
 void check_poses(Cameras cameras, const Aim& aim, const Place& file, Warnings& warnings) {
-  if (aim.converges()) return;
   constexpr std::string_view remedy = "give world-to-camera poses with OpenCV's axes: x right, y down, z forward";
+  const bool shared = aim.converges() || share_a_view(cameras);
+  double miss_to_beat = INFINITY;
+  if (aim.converges() || (shared && aim.parallax > 60 * degree)) {
+    // Misread cameras may meet loosely by chance. It takes several to tell that from a loosely aimed rig.
+    miss_to_beat = cameras.size() > 3 && aim.miss > 5 * degree ? aim.miss / 2 : 0;
+  }
   const Misreading* likeliest = nullptr;
-  double least_miss = INFINITY;
   for (const Misreading& misreading : misreadings) {
     const Aim mended = misreading.aim_of_mended(cameras);
-    if (mended.converges() && mended.miss < least_miss) likeliest = &misreading, least_miss = mended.miss;
+    if (mended.converges() && mended.miss < miss_to_beat) likeliest = &misreading, miss_to_beat = mended.miss;
   }
   if (likeliest != nullptr) {
-    // A stereo pair with one camera on its side has the same numbers as an inverted pair that converges.
-    const bool may_be_right = cameras.size() == 2 && aim.miss < 2 * degree;
-    if (!may_be_right) throw InputError(file, fmt::format("{}; {}", likeliest->cause, remedy));
-    warnings.push_back(fmt::format("the cameras are parallel; if they are not meant to be, {}", remedy));
+    if (!(likeliest->inverse && shared && may_stand_side_by_side(cameras))) {
+      throw InputError(file, fmt::format("{}; {}", likeliest->cause, remedy));
+    }
+    warnings.push_back(
+        fmt::format("the cameras stand side by side; if they do not, the poses may be camera-to-world, so {}", remedy));
   }
-  if (!share_a_view(cameras)) throw InputError(file, fmt::format("the cameras look at no common place; {}", remedy));
+  if (spread(cameras) <= 1e-6 * cameras[0].centre().norm()) {
+    throw InputError(file, "all cameras stand at one point; run the extrinsic calibration");
+  }
+  if (!shared) throw InputError(file, fmt::format("the cameras look at no common place; {}", remedy));
 }
 
 struct Unit {
@@ -173,7 +193,7 @@ double choose_unit(const Yardstick& yardstick, std::optional<double> hint, doubl
                                  judged.name, yardstick.text(unit)));
   }
   if (hint && unit != judged.metres && !yardstick.fits(unit)) warnings.push_back(rival);
-  if (!hint && (unit != own || !yardstick.fits(unit))) {
+  if (!hint && (unit != own || !yardstick.fits(unit, 1.5))) {
     warnings.push_back(fmt::format("lengths are taken to be in {}, so that {}; the setting unit overrides this",
                                    judged.name, yardstick.text(unit)));
   }
@@ -225,30 +245,39 @@ Eigen::Vector3d choose_up(Cameras cameras, const std::optional<Eigen::Vector3d>&
   return up;
 }
 
+std::vector<Camera> turned_upright(const Rig& rig) {
+  std::vector<Camera> cameras = rig.cameras;
+  for (std::size_t i = 0; i < cameras.size(); ++i) {
+    cameras[i].camera_from_world.prerotate(
+        Eigen::AngleAxisd(90 * degree * rig.quarter_turns[i], Eigen::Vector3d::UnitZ()));
+  }
+  return cameras;
+}
+
+/// The search for a common place grows with the square of the count, and a spread of the cameras finds it too.
+std::vector<Camera> some_of(Cameras cameras) {
+  const std::size_t count = std::min<std::size_t>(cameras.size(), 16);
+  std::vector<Camera> some(count);
+  for (std::size_t i = 0; i < count; ++i) some[i] = cameras[i * cameras.size() / count];
+  return some;
+}
+
 }  // namespace
 
-Calibration settle_rig(std::vector<Camera> cameras, const RigConvention& convention, const CalibrationHints& hints,
-                       const std::filesystem::path& file) {
+Calibration settle_rig(Rig rig, const CalibrationHints& hints, const std::filesystem::path& file) {
   Warnings warnings;
-  double unit = hints.metres_per_unit.value_or(convention.metres_per_unit);
-  if (cameras.size() > 1) {
-    // The search for a common place grows with the square of the count, and a spread of the cameras finds it too.
-    const std::size_t count = std::min<std::size_t>(cameras.size(), 24);
-    std::vector<Camera> some;
-    for (std::size_t i = 0; i < count; ++i) some.push_back(cameras[i * cameras.size() / count]);
-
-    const Aim aim = aim_of(some);
-    check_poses(some, aim, {file}, warnings);
-    if (spread(some) <= 1e-6 * some[0].centre().norm()) {
-      throw InputError({file}, "all cameras stand at one point; run the extrinsic calibration");
-    }
+  double unit = hints.metres_per_unit.value_or(rig.metres_per_unit);
+  if (rig.cameras.size() > 1) {
+    const std::vector<Camera> cameras = some_of(rig.cameras);
+    const Aim aim = aim_of(cameras);
+    check_poses(cameras, aim, {file}, warnings);
     const Yardstick yardstick = aim.converges() ? Yardstick{"from where they look", aim.distance, 1, 15}
-                                                : Yardstick{"apart", 2 * spread(some), 0.05, 15};
-    unit = choose_unit(yardstick, hints.metres_per_unit, convention.metres_per_unit, {file}, warnings);
+                                                : Yardstick{"apart", 2 * spread(cameras), 0.05, 15};
+    unit = choose_unit(yardstick, hints.metres_per_unit, rig.metres_per_unit, {file}, warnings);
   }
-  for (Camera& camera : cameras) camera.camera_from_world.translation() *= unit;
-  const Eigen::Vector3d up = choose_up(cameras, hints.up, convention.up, warnings);
-  return {std::move(cameras), up, std::move(warnings)};
+  for (Camera& camera : rig.cameras) camera.camera_from_world.translation() *= unit;
+  const Eigen::Vector3d up = choose_up(turned_upright(rig), hints.up, rig.up, warnings);
+  return {std::move(rig.cameras), up, std::move(warnings)};
 }
 
 }  // namespace myriad
