@@ -11,7 +11,7 @@ namespace myriad {
 
 inline constexpr std::string_view wanted_calibration =
     "a calibration of Pose2Sim, Anipose or Caliscope (.toml), EasyMocap (intri.yml or extri.yml) or Panoptic (.json)";
-inline constexpr std::size_t max_calibration_mebibytes = 16;
+inline constexpr std::size_t max_calibration_mebibytes = 4;
 
 /// A key's numbers, row after row. There are none if the key is absent, and whatever is no number is NaN.
 struct CameraField {

@@ -12,7 +12,7 @@
 namespace myriad {
 namespace {
 
-constexpr std::size_t max_mebibytes = 16;
+constexpr std::size_t max_mebibytes = 4;
 
 std::string with_null_for_nan(std::string_view text) {
   std::string strict;

@@ -210,7 +210,7 @@ TEST(Calibration, RefusesFilesThatHoldNoRig) {
   EXPECT_THAT([] { read_text("[1, 2]", {}, "rig.json"); }, is_refused_with("has no cameras"));
   EXPECT_THAT([] { read_text("image: map.pgm", {}, "rig.yaml"); }, is_refused_with("no list of 'names'"));
   EXPECT_THAT([] { read_text("<xml/>", {}, "rig.xml"); }, is_refused_with("'.xml'", "Pose2Sim"));
-  EXPECT_THAT([] { read_text(std::string((16 << 20) + 1, ' ')); }, is_refused_with("limit of 16 MiB"));
+  EXPECT_THAT([] { read_text(std::string((4 << 20) + 1, ' ')); }, is_refused_with("limit of 4 MiB"));
 }
 
 TEST(Rig, JudgesTheUnitAndStatesAConversion) {
