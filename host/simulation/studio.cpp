@@ -20,6 +20,7 @@ using Eigen::Vector3d;
 
 constexpr double max_seconds = 3600, max_action_radius = 25;
 constexpr double camera_gap = 3, bystander_gap = 0.8;  ///< Beyond the action, in metres.
+constexpr double deepest_dip = 0.05;
 constexpr int noise_margin = 128, noise_zero = 128;
 
 std::size_t count_frames(double seconds, double fps) {
@@ -127,9 +128,10 @@ std::vector<Vector3d> StudioSimulation::centre_action() {
                                 whole.sizes().maxCoeff(), 2 * max_action_radius));
   }
 
-  // A clip's floor is seldom at zero. It is where the body's lowest point often is, since that dips in places.
+  // A clip's floor is seldom at zero. It is where the body's lowest point often is, which may dip a little below.
   std::ranges::sort(lowest);
-  shift_ = -Vector3d(whole.center().x(), whole.center().y(), lowest[lowest.size() / 5]);
+  const double floor = std::min(lowest[lowest.size() / 5], lowest.front() + deepest_dip);
+  shift_ = -Vector3d(whole.center().x(), whole.center().y(), floor);
   for (Vector3d& point : action) {
     point += shift_;
     action_radius_ = std::max(action_radius_, point.head<2>().norm());
