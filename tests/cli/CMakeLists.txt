@@ -2,3 +2,4 @@ myriad_add_tests(cli SOURCES command_line_test.cpp commands_test.cpp localize_te
 target_compile_definitions(test_cli PRIVATE
   MYRIAD_BINARY_DIR="$<TARGET_FILE_DIR:myriad>" MYRIAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(test_cli myriad)
+target_sources(test_cli PRIVATE simulate_track_test.cpp)

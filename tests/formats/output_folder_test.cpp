@@ -68,6 +68,19 @@ TEST_F(OutputFolderTest, AFolderInTheWayStopsTheCommitBeforeAnythingMoves) {
   EXPECT_EQ(read_file(scratch / "a.txt"), "old");
 }
 
+TEST_F(OutputFolderTest, ADroppedFolderGoesOnlyAtTheCommit) {
+  std::filesystem::create_directory(scratch / "masks");
+  scratch.write("masks/old.png", "old");
+  OutputFolder out(scratch.path());
+  std::filesystem::create_directory(out.stage("masks"));
+  out.open("masks/new.png") << "new";
+  out.drop_folder("masks");
+  EXPECT_EQ(read_file(scratch / "masks/old.png"), "old");
+  out.commit();
+  EXPECT_FALSE(exists(scratch / "masks/old.png"));
+  EXPECT_EQ(read_file(scratch / "masks/new.png"), "new");
+}
+
 TEST_F(OutputFolderTest, CreatesMissingFolders) {
   OutputFolder out(scratch / "runs/first");
   out.open("a.txt") << "new";
