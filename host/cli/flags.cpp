@@ -18,6 +18,7 @@ std::string placeholder(const Setting& setting) {
   if (!setting.names.empty()) return fmt::format("{}", fmt::join(setting.names, "|"));
   if (setting.is<std::string>()) return "TEXT";
   if (setting.is<std::filesystem::path>()) return "PATH";
+  if (setting.is<Addresses>()) return "NAME=ADDRESS,...";
   if (setting.is<Pose2>()) return "X,Y,YAW";
   return setting.is<std::vector<Setting::Count>>() ? "N,N,..." : "N";
 }

@@ -3,6 +3,7 @@
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
 #include "myriad/error.hpp"
+#include "settings/credentials.hpp"
 
 int main(int argc, char** argv) {
   try {
@@ -10,7 +11,7 @@ int main(int argc, char** argv) {
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
     return 0;
   } catch (const std::exception& error) {
-    std::cerr << "myriad: " << error.what() << '\n';
+    std::cerr << "myriad: " << myriad::without_credentials(error.what()) << '\n';
     return dynamic_cast<const myriad::InputError*>(&error) != nullptr ? 2 : 1;
   }
 }

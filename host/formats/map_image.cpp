@@ -1,15 +1,13 @@
 #include "formats/map_image.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <mutex>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <optional>
 #include <sstream>
 
+#include "formats/decode_image.hpp"
 #include "formats/files.hpp"
 #include "myriad/error.hpp"
 #include "myriad/occupancy_grid.hpp"
@@ -17,45 +15,8 @@
 namespace myriad {
 namespace {
 
-/// OpenCV and libpng write their complaints straight to standard error, and have no switch for it.
-class MutedStderr {
- public:
-  MutedStderr() {
-    const int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    dup2(null, STDERR_FILENO);
-    close(null);
-  }
-  MutedStderr(const MutedStderr&) = delete;
-  MutedStderr& operator=(const MutedStderr&) = delete;
-  ~MutedStderr() {
-    dup2(saved_, STDERR_FILENO);
-    close(saved_);
-  }
-
- private:
-  static inline std::mutex one_at_a_time;
-  std::lock_guard<std::mutex> lock_{one_at_a_time};
-  int saved_ = dup(STDERR_FILENO);
-};
-
 bool is_text_pnm(std::string_view bytes) { return bytes.starts_with("P2") || bytes.starts_with("P3"); }
 bool is_binary_pnm(std::string_view bytes) { return bytes.starts_with("P5") || bytes.starts_with("P6"); }
-
-/// OpenCV would make up the missing rows.
-bool is_cut_off_jpeg(std::string_view bytes) {
-  return bytes.starts_with("\xFF\xD8") && bytes.find("\xFF\xD9", bytes.rfind("\xFF\xDA")) == std::string_view::npos;
-}
-
-/// Empty if the bytes are not a whole image.
-cv::Mat decode(const std::string& bytes) {
-  if (is_cut_off_jpeg(bytes)) return {};
-  const MutedStderr muted;
-  try {
-    return cv::imdecode({bytes.data(), static_cast<int>(bytes.size())}, cv::IMREAD_UNCHANGED);
-  } catch (const cv::Exception&) {
-    return {};
-  }
-}
 
 /// The value of white in a decoded image. OpenCV applies a PNM's maxval only to 8-bit text files.
 double white_level(const cv::Mat& image, const std::string& bytes) {
@@ -86,7 +47,7 @@ std::optional<int> transparent_level(std::string_view bytes) {
 MapImage read_map_image(const std::filesystem::path& file) {
   std::string bytes = read_bytes(file, "the map's image under 'image' in its YAML file");
   if (is_text_pnm(bytes)) bytes += '\n';  // OpenCV needs something after the last number.
-  cv::Mat image = decode(bytes);
+  cv::Mat image = decode_image(bytes, cv::IMREAD_UNCHANGED);
   if (image.empty() || image.channels() == 2 || (image.depth() != CV_8U && image.depth() != CV_16U)) {
     throw InputError({file}, "is cut off, damaged or not an image; save the map again as an 8- or 16-bit PGM or PNG");
   }

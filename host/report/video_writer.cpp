@@ -1,16 +1,15 @@
 #include "report/video_writer.hpp"
 
-#include <cstdlib>
-#include <opencv2/core/utils/logger.hpp>
 #include <stdexcept>
+
+#include "formats/quiet_video.hpp"
 
 namespace myriad {
 
 // The path is made absolute because FFmpeg takes what precedes a colon in a relative one for a protocol.
 VideoWriter::VideoWriter(const std::filesystem::path& file, cv::Size size, double frames_per_second)
     : file_(std::filesystem::absolute(file)), size_(size) {
-  cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
-  setenv("OPENCV_FFMPEG_LOGLEVEL", "-8", 0);  // Quiet. OpenCV offers no call for FFmpeg's own log.
+  quieten_video_libraries();
   if (!encoder_.open(file_, cv::CAP_FFMPEG, cv::VideoWriter::fourcc('a', 'v', 'c', '1'), frames_per_second, size)) {
     throw std::runtime_error(file_.string() +
                              ": cannot start the video; check that its folder is writable and that FFmpeg has H.264");

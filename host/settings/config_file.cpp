@@ -38,8 +38,11 @@ std::string_view cause_of(const Json::exception& error) {
 /// The text around a byte, within its line and safe to print.
 std::string excerpt(const std::string& text, std::size_t at) {
   constexpr std::size_t reach = 30;
-  const std::size_t begin = std::max(text.rfind('\n', at) + 1, at - std::min(at, reach));
-  std::string shown = text.substr(begin, std::min(text.find_first_of("\r\n", begin), at + reach) - begin);
+  const std::size_t line = text.rfind('\n', at) + 1;
+  const std::size_t url = text.find("://", line);  // What follows may be a password.
+  at = std::min(at, url);
+  const std::size_t begin = std::max(line, at - std::min(at, reach));
+  std::string shown = text.substr(begin, std::min({text.find_first_of("\r\n", begin), at + reach, url}) - begin);
   shown.erase(0, shown.find_first_not_of(" \t"));
   std::ranges::replace_if(
       shown, [](unsigned char byte) { return std::isprint(byte) == 0; }, '?');

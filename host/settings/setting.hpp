@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <limits>
+#include <map>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <variant>
@@ -14,6 +15,9 @@
 namespace myriad {
 
 using Json = nlohmann::ordered_json;
+
+/// Where live cameras are, by their names: a device's number or path, or a URL. Credentials are never written back.
+using Addresses = std::map<std::string, std::string>;
 
 /// The least and the greatest value allowed, both included. NaN and infinity never are.
 struct Range {
@@ -26,8 +30,8 @@ struct Setting {
   using Null = std::monostate;
   using Count = std::uint64_t;
   /// An enum is held as its name, and an empty optional as Null.
-  using Value =
-      std::variant<Null, bool, int, Count, double, std::vector<Count>, std::string, std::filesystem::path, Pose2>;
+  using Value = std::variant<Null, bool, int, Count, double, std::vector<Count>, std::string, std::filesystem::path,
+                             Pose2, Addresses>;
 
   std::string key, unit, help;
   Range range;

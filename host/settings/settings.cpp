@@ -6,6 +6,7 @@
 
 #include "myriad/error.hpp"
 #include "settings/config_file.hpp"
+#include "settings/credentials.hpp"
 #include "settings/nearest.hpp"
 #include "settings/value.hpp"
 #include "settings/value_json.hpp"
@@ -34,8 +35,8 @@ std::string unknown_key(const std::vector<Setting>& settings, const std::string&
 }
 
 std::string bad_value(const Setting& setting, const std::string& shown) {
-  return fmt::format("{} is {:.80}; give {}{}", setting.key, shown.empty() ? "empty" : shown, allowed_values(setting),
-                     setting.unit.empty() ? "" : " (" + setting.unit + ")");
+  return fmt::format("{} is {:.80}; give {}{}", setting.key, shown.empty() ? "empty" : without_credentials(shown),
+                     allowed_values(setting), setting.unit.empty() ? "" : " (" + setting.unit + ")");
 }
 
 /// The path that a value holds, unless it holds none or an empty one.

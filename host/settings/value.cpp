@@ -8,6 +8,8 @@
 #include <cmath>
 #include <utility>
 
+#include "settings/credentials.hpp"
+
 namespace myriad {
 namespace {
 
@@ -65,6 +67,23 @@ std::optional<std::vector<T>> parse_list(std::string_view text, std::optional<T>
   return items;
 }
 
+std::optional<Addresses> parse_addresses(std::string_view text) {
+  const auto starts_entry = [&](std::size_t at) {
+    const std::size_t mark = text.find_first_of("=,/:@?&", at);
+    return mark != std::string_view::npos && mark > at && text[mark] == '=';
+  };
+  Addresses addresses;
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    if (!starts_entry(begin)) return std::nullopt;
+    // A URL may hold commas of its own.
+    const std::size_t equals = text.find('=', begin);
+    for (end = equals; end < text.size() && !(text[end] == ',' && starts_entry(end + 1));) ++end;
+    const auto part = [&](std::size_t from, std::size_t to) { return trimmed(text.substr(from, to - from), " "); };
+    if (!addresses.emplace(part(begin, equals), part(equals + 1, end)).second) return std::nullopt;
+  }
+  return addresses;
+}
+
 std::string bounds(const Range& range) {
   const bool has_min = std::isfinite(range.min), has_max = std::isfinite(range.max);
   if (has_min && has_max) return fmt::format(" from {} to {}", range.min, range.max);
@@ -83,6 +102,7 @@ std::optional<Setting::Value> parse(const Setting& setting, std::string_view tex
       [&](double) { return Parsed(parse_number<double>(text)); },
       [&](const Counts&) { return Parsed(parse_list(text, parse_whole<Count>)); },
       [&](const std::string&) { return Parsed(std::string(text)); }, [&](const Path&) { return Parsed(Path(text)); },
+      [&](const Addresses&) { return Parsed(parse_addresses(text)); },
       [&](const Pose2&) {
         const auto parts = parse_list(text, parse_number<double>);
         return parts && parts->size() == 3 ? Parsed(Pose2{(*parts)[0], (*parts)[1], (*parts)[2]}) : Parsed();
@@ -94,6 +114,12 @@ std::string to_text(const Setting::Value& value) {
       value, [](Setting::Null) { return std::string("null"); }, [](const Path& path) { return path.string(); },
       [](const Counts& counts) { return fmt::format("{}", fmt::join(counts, ",")); },
       [](const Pose2& pose) { return fmt::format("{},{},{}", pose.x, pose.y, pose.yaw); },
+      [](const Addresses& addresses) {
+        std::string text;
+        for (const auto& [name, address] : addresses)
+          text += fmt::format("{}{}={}", text.empty() ? "" : ",", name, without_credentials(address));
+        return text;
+      },
       [](const auto& plain) { return fmt::to_string(plain); });
 }
 
@@ -105,6 +131,9 @@ bool allows(const Setting& setting, const Setting::Value& value) {
       value, [&](Setting::Null) { return setting.nullable; }, [](const Path&) { return true; },
       [&](const std::string& name) { return setting.names.empty() || std::ranges::count(setting.names, name) > 0; },
       [&](const Counts& counts) { return std::ranges::all_of(counts, in_range); },
+      [](const Addresses& all) {
+        return std::ranges::none_of(all, [](const auto& one) { return one.second.empty(); });
+      },
       [](const Pose2& pose) { return is_finite(pose); }, [&](auto number) { return in_range(number); });
 }
 
@@ -120,6 +149,9 @@ std::string allowed_values(const Setting& setting) {
       },
       [](const Path&) -> std::string { return "a path"; },
       [](const Pose2&) -> std::string { return "three finite numbers X,Y,YAW"; },
+      [](const Addresses&) -> std::string {
+        return "NAME=ADDRESS for each camera, separated by commas, or a JSON object";
+      },
       [&](auto) { return "a whole number" + range; });
   return setting.nullable ? words + ", or null" : words;
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "settings/credentials.hpp"
 #include "settings/value.hpp"
 
 namespace myriad {
@@ -14,7 +15,7 @@ using Path = std::filesystem::path;
 bool has_fitting_type(const Setting& setting, const Json& json) {
   if (setting.is<bool>()) return json.is_boolean();
   if (setting.is<double>()) return json.is_number();
-  if (setting.is<std::string>() || setting.is<Path>()) return json.is_string();
+  if (setting.is<std::string>() || setting.is<Path>() || setting.is<Addresses>()) return json.is_string();
   return json.is_number() || json.is_string() || (json.is_array() && (setting.is<Counts>() || setting.is<Pose2>()));
 }
 
@@ -27,10 +28,25 @@ std::string as_typed(const Json& json) {
   return list.substr(0, list.size() - 1);
 }
 
+std::optional<Addresses> addresses_from(const Json& object) {
+  Addresses addresses;
+  for (const auto& member : object.items()) {
+    if (!member.value().is_string() && !member.value().is_number_unsigned()) return std::nullopt;
+    addresses[member.key()] = as_typed(member.value());
+  }
+  return addresses;
+}
+
+Json json_of(Addresses addresses) {
+  for (auto& entry : addresses) entry.second = without_credentials(entry.second);
+  return addresses;
+}
+
 }  // namespace
 
 std::optional<Setting::Value> value_from_json(const Setting& setting, const Json& json) {
   if (json.is_null()) return Setting::Value();
+  if (setting.is<Addresses>() && json.is_object()) return addresses_from(json);
   return has_fitting_type(setting, json) ? parse(setting, as_typed(json)) : std::nullopt;
 }
 
@@ -41,6 +57,8 @@ Json value_to_json(const Setting::Value& value) {
           return nullptr;
         else if constexpr (std::is_same_v<T, Pose2>)
           return {held.x, held.y, held.yaw};
+        else if constexpr (std::is_same_v<T, Addresses>)
+          return json_of(held);
         else
           return held;
       },
@@ -63,6 +81,8 @@ Json value_schema(const Setting& setting) {
   if (setting.is<Counts>() || setting.is<Pose2>()) schema = {{"type", {"array", "string"}}, {"items", number}};
   if (setting.is<Counts>()) schema["type"].push_back("integer");
   if (setting.is<Pose2>()) schema["minItems"] = schema["maxItems"] = 3;
+  if (setting.is<Addresses>())
+    schema = {{"type", {"object", "string"}}, {"additionalProperties", {{"type", {"string", "integer"}}}}};
   if (!setting.names.empty()) schema = {{"enum", setting.names}};
   if (setting.nullable) setting.names.empty() ? schema["type"].push_back("null") : schema["enum"].push_back(nullptr);
   return schema;

@@ -27,6 +27,25 @@ class SettingsTest : public testing::Test {
   Settings settings;
 };
 
+TEST_F(SettingsTest, AddressesAreReadWholeAndWrittenWithoutCredentials) {
+  Addresses streams;
+  settings.add("streams", streams, "Cameras.");
+  load(R"({"streams": {"a": 0, "b": "rtsp://me:p@s/s@door:554/main"}})");
+  EXPECT_EQ(streams, (Addresses{{"a", "0"}, {"b", "rtsp://me:p@s/s@door:554/main"}}));
+  EXPECT_EQ(settings.to_json()["streams"], Json({{"a", "0"}, {"b", "rtsp://***@door:554/main"}}));
+
+  settings.set("streams", "a=http://door/cgi?user=me&key=1,2, b=/dev/video2,c=rtsp://door/pw=x@y");
+  EXPECT_EQ(streams["a"], "http://door/cgi?user=me&key=1,2");
+  EXPECT_EQ(settings.to_json()["streams"],
+            Json({{"a", "http://door/cgi?***"}, {"b", "/dev/video2"}, {"c", "rtsp://***"}}));
+
+  const auto keeps_it_secret = testing::ThrowsMessage<InputError>(Not(HasSubstr("secret")));
+  EXPECT_THAT(setting("streams", "rtsp://me:secret@door"), keeps_it_secret);
+  EXPECT_THAT(setting("streams", "a=0,a=rtsp://me:secret@door"), keeps_it_secret);
+  EXPECT_THAT(loading(R"({"streams": ["rtsp://me:secret@door"]})"), keeps_it_secret);
+  EXPECT_THAT(loading(R"({"streams": {"a": "rtsp://me:secret@door" "b": 0}})"), keeps_it_secret);
+}
+
 TEST_F(SettingsTest, AFileSetsEveryTypeAndLeavesTheRest) {
   load(R"({"video": true, "particles": "64k", "sweep": [1000, "1M"], "gait": "run", "topic": "front",
            "initial_pose": [-1, 2.5, -0.5], "sensor": {"sigma": 1}, "motion.turn": {"noise": 0.3}})");

@@ -1,0 +1,3 @@
+myriad_add_tests(capture
+  SOURCES background_test.cpp live_test.cpp pairing_test.cpp recording_test.cpp
+  LIBRARIES myriad_capture myriad_report OpenCV::imgcodecs OpenCV::imgproc)
