@@ -1,2 +1,15 @@
-add_library(myriad_body STATIC settings.cpp)
+# The default skeleton is compiled in, as a string.
+set(adult ${PROJECT_SOURCE_DIR}/skeletons/adult.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${adult})
+file(READ ${adult} text)
+file(CONFIGURE OUTPUT adult.json.inc CONTENT "R\"(${text})\"\n" @ONLY)
+
+add_library(myriad_body STATIC
+  anatomy.cpp annealer.cpp body_tracker.cpp camera_watch.cpp evidence.cpp follower.cpp foreground.cpp hull.cpp
+  observer.cpp people.cpp reach.cpp search.cpp settings.cpp sighting.cpp skeleton.cpp smoothing.cpp studio_checks.cpp
+  track.cpp)
+myriad_add_model(myriad_body HEADER ${PROJECT_SOURCE_DIR}/kernels/myriad/models/body.hpp MODELS myriad::body::Body)
+target_include_directories(myriad_body PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(myriad_body PUBLIC myriad_engine myriad_geometry myriad_settings OpenCV::core PRIVATE OpenCV::imgproc)
+set_source_files_properties(foreground.cpp PROPERTIES COMPILE_OPTIONS "${MYRIAD_CPU_FLAGS}")
+set_source_files_properties(settings.cpp skeleton.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -4,7 +4,7 @@ find_path(Random123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(xsimd_INCLUDE_DIR xsimd/xsimd.hpp REQUIRED)
 
 add_library(myriad_engine STATIC
-  backend.cpp cpu_device.cpp filter_settings.cpp table_buffer.cpp tempering.cpp threads.cpp)
+  annealing.cpp backend.cpp cpu_device.cpp filter_settings.cpp table_buffer.cpp threads.cpp)
 target_include_directories(myriad_engine PUBLIC ${PROJECT_SOURCE_DIR}/kernels)
 target_include_directories(myriad_engine SYSTEM PUBLIC ${Random123_INCLUDE_DIR} ${xsimd_INCLUDE_DIR})
 target_compile_definitions(myriad_engine PUBLIC MYRIAD_CUDA=$<BOOL:${MYRIAD_WITH_CUDA}>)

@@ -61,10 +61,14 @@ class Buffer {
   std::size_t size_ = 0, capacity_ = 0;
 };
 
+/// The cells of a `LookupTable`. `rows` holds `width` bytes for each row in turn. The rim becomes `outside`, which
+/// points off the grid read.
+std::vector<std::uint8_t> table_cells(std::span<const std::uint8_t> rows, std::uint32_t width, std::uint8_t outside);
+
 /// Owns a `LookupTable` in a device's memory.
 class TableBuffer {
  public:
-  /// `rows` holds `width` bytes for each row in turn. The rim becomes `outside`, which points off the grid read.
+  /// The arguments are those of `table_cells`.
   TableBuffer(const Device& device, std::span<const std::uint8_t> rows, std::uint32_t width, std::uint8_t outside);
 
   const LookupTable& table() const { return table_; }

@@ -1,36 +1,47 @@
 #pragma once
 #include <Eigen/Core>
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "myriad/annealing.hpp"
 #include "myriad/buffer.hpp"
 #include "myriad/cloud_storage.hpp"
 #include "myriad/engine/executors.hpp"
 #include "myriad/filter_settings.hpp"
 #include "myriad/model.hpp"
-#include "myriad/tempering.hpp"
 
 namespace myriad {
 
 template <class State, int D = sizeof(State) / sizeof(float)>
 struct Estimate {
+  /// In the order of the state's fields. Of a state with over 16, only the variances are kept.
+  using Covariance =
+      std::conditional_t<engine::is_wide<D>, Eigen::DiagonalMatrix<double, D>, Eigen::Matrix<double, D, D>>;
+
   State mean;
-  Eigen::Matrix<double, D, D> covariance;  ///< In the order of the state's fields.
-  double ess;                              ///< The effective sample size.
-  double log_evidence;                     ///< Of all measurements since the start.
+  Covariance covariance;
+  double ess;           ///< The effective sample size.
+  double log_evidence;  ///< Of all measurements since the start.
   std::size_t invalid;  ///< Particles that the last call gave no weight, as their state or likelihood was NaN.
   bool rejected;        ///< No particle explained the last measurement, so this is the prediction.
 };
 
-/// One round of annealing (Deutscher, Blake and Reid 2000).
+/// One round of annealing (Deutscher and Reid 2005).
 template <class State>
 struct AnnealingLayer {
   State diffusion{};      ///< The standard deviation of the noise added to each field.
   double survival = 0.5;  ///< The ESS to leave, as a share of the count.
+  double spread = 0;      ///< Further noise has the cloud's own covariance, times the square of this.
+  double crossover = 0;   ///< The chance that a particle takes one of its parts from a second parent.
+  /// Which part each field belongs to, counted from 1. Fields of part 0 always stay together.
+  std::array<std::uint8_t, sizeof(State) / sizeof(float)> parts{};
 };
 
 /// A bootstrap particle filter. The particles stay on the back end; on a GPU, calls that return nothing only queue
@@ -49,7 +60,8 @@ class ParticleFilter {
         threads_(thread_count(settings.threads)),
         current_(*device_),
         next_(*device_),
-        sample_(*device_) {
+        sample_(*device_),
+        factor_(*device_) {
     restart(settings.particles);
   }
 
@@ -106,7 +118,7 @@ class ParticleFilter {
     double applied = 0;
     const auto survival_at = [&](double exponent) {
       if (applied == 0) {
-        diffuse_and_weigh(measurement, layer.diffusion);
+        diffuse_and_weigh(measurement, layer);
       } else {
         temper(exponent / applied);
       }
@@ -119,8 +131,9 @@ class ParticleFilter {
   /// Waits for the queued work.
   Estimate<State> estimate() const {
     const auto last = summary();
+    constexpr int rows = dimension<M>, columns = engine::is_wide<rows> ? 1 : rows;
     return {bytes_as<State>(last.mean),
-            decltype(Estimate<State>::covariance)(last.covariance.data()),
+            typename Estimate<State>::Covariance(Eigen::Matrix<double, rows, columns>(last.covariance.data())),
             last.ess,
             last.log_evidence,
             last.invalid,
@@ -157,10 +170,26 @@ class ParticleFilter {
     return pass;
   }
 
-  void diffuse_and_weigh(const Measurement& measurement, const State& diffusion) {
+  /// Draws from the belief, as offsets from its mean.
+  std::vector<float> offsets(std::size_t count) const {
+    const FieldsOf<M> mean = summary().mean;
+    std::vector<float> offsets;
+    for (const State& state : sample(count)) {
+      auto fields = bytes_as<FieldsOf<M>>(state);
+      for (int d = 0; d < dimension<M>; ++d) fields[d] -= mean[d];
+      fields = wrap(model_, fields);
+      offsets.insert(offsets.end(), fields.begin(), fields.end());
+    }
+    return offsets;
+  }
+
+  void diffuse_and_weigh(const Measurement& measurement, const AnnealingLayer<State>& layer) {
+    factor_.assign(engine::diffusion_factor(bytes_as<FieldsOf<M>>(layer.diffusion), layer.spread,
+                                            offsets(layer.spread == 0 ? 0 : 64 + 4 * dimension<M>)));
     must_resample_ = true;
     auto pass = make_pass(engine::Motion::diffusion, measurement);
-    pass.diffusion = bytes_as<FieldsOf<M>>(diffusion);
+    pass.diffusion = {factor_.span().data, static_cast<float>(layer.crossover), layer.parts,
+                      layer.crossover > 0 ? std::ranges::max(layer.parts) : 0};
     pass.adds_evidence = false;
     run(pass);
   }
@@ -199,6 +228,7 @@ class ParticleFilter {
   int threads_;
   engine::CloudStorage<dimension<M>> current_, next_;
   mutable Buffer<State> sample_;
+  Buffer<float> factor_;
   std::uint32_t passes_ = 0;
   bool must_resample_ = false;
 };

@@ -16,7 +16,7 @@ struct Skeleton {
     std::string name;
     int parent = -1;                                   ///< An earlier joint, or -1 for the first.
     Eigen::Vector3d offset = Eigen::Vector3d::Zero();  ///< From the parent, in metres.
-    int factor = 0;                                    ///< Which of `factors` stretches the offset.
+    std::array<int, 3> factors{};  ///< Which of the skeleton's stretches the offset along each axis.
   };
 
   struct Limits {
@@ -34,7 +34,7 @@ struct Skeleton {
   struct Capsule {
     std::array<int, 2> ends{};
     std::array<double, 2> radii{};
-    int factor = 0;  ///< Which of `factors` widens it.
+    std::array<int, 2> factors{};  ///< Which of the skeleton's widens each end.
   };
 
   double height = 0;

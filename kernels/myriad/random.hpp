@@ -26,6 +26,7 @@ struct Noise {
   }
 
   MYRIAD_FN r123array4x32 for_resampling(std::uint32_t draw) const { return bits<r123::Philox4x32>(draw, 0, 1); }
+  MYRIAD_FN r123array4x32 for_crossover(std::uint32_t draw) const { return bits<r123::Philox4x32>(draw, 0, 2); }
 
  private:
   template <class Generator>

@@ -60,6 +60,12 @@ struct LookupTable {
     return offset(index_within(point.x, width - 1), index_within(point.y, height - 1));
   }
 
+  template <class Real>
+  MYRIAD_FN Real at(Vec2<Real> point) const {
+    const auto offsets = bytes_as<std::array<std::uint32_t, lane_count<Real>>>(offset(point));
+    return from_lanes<Real>([&](int lane) { return static_cast<float>(cells[offsets[lane]]); });
+  }
+
   /// The sum of the cells at `point_at(0)` to `point_at(count - 1)`.
   MYRIAD_FN auto sum(std::uint32_t count, auto point_at) const {
     using Real = decltype(point_at(0).x);

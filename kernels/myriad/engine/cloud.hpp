@@ -40,7 +40,7 @@ struct Summary {
   double log2_mean_weight;  ///< Relative to `exponent`.
   double log_evidence, ess;
   std::array<float, D> mean;
-  std::array<double, std::size_t{D} * D> covariance;
+  std::array<double, is_wide<D> ? D : D * D> covariance;
   std::uint32_t invalid;
   bool rejected;
 };

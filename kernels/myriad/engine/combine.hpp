@@ -75,9 +75,10 @@ MYRIAD_FN void summarize(const Pass<M>& pass, const CloudOf<M>& in, const CloudO
   FieldsOf<M> mean;
   for (int i = 0, k = 0; i < size; ++i) {
     mean[i] = static_cast<float>(top.centre[i] + share * moments.first[i]);
-    for (int j = 0; j <= i; ++j) {
+    for (int j = moments.first_column(i); j <= i; ++j) {
       const double covariance = share * (moments.second[k++] - share * moments.first[i] * moments.first[j]);
-      summary.covariance[i * size + j] = summary.covariance[j * size + i] = i == j ? max(0.0, covariance) : covariance;
+      constexpr int row = is_wide<size> ? 0 : size;
+      summary.covariance[i * row + j] = summary.covariance[j * row + i] = i == j ? max(0.0, covariance) : covariance;
     }
   }
   summary.mean = wrap(pass.model, mean);

@@ -60,6 +60,9 @@ template <class Real, class M>
       std::transform(&ancestors[0], &ancestors[size], out.field(d) + begin,
                      [from = in.field(d)](std::uint32_t ancestor) { return from[ancestor]; });
     }
+    for (std::uint32_t i = begin; pass.diffusion.parts > 0 && i < end; ++i) {
+      cross(pass, in, i, [&](int d, float value) { out.field(d)[i] = value; });
+    }
   }
 
   // Moving has a loop of its own: short bodies let the processor overlap one batch's long chains with the next's.

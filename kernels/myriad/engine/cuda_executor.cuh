@@ -8,7 +8,8 @@ namespace myriad::engine {
 
 template <class M>
 void CudaExecutor<M>::run(const Pass<M>& pass, const CloudOf<M>& in, const CloudOf<M>& out) const {
-  const auto run_tiles = gpu::is_usual(pass) ? gpu::run_tiles<M, true> : gpu::run_tiles<M, false>;
+  constexpr bool overlaps = !is_wide<dimension<M>>;
+  const auto run_tiles = gpu::is_usual(pass) ? gpu::run_tiles<M, overlaps> : gpu::run_tiles<M, false>;
   run_tiles<<<tiles_for(out.count), gpu::tile_threads>>>(pass, in, out);
   constexpr int combine_threads = gpu::combine_threads<M>;
   gpu::combine_tiles<M><<<1, combine_threads>>>(pass, in, out);

@@ -84,10 +84,11 @@ MYRIAD_FN bool is_usual(const Pass<M>& pass) {
 }
 
 template <class M, bool Usual>
-__global__ __launch_bounds__(tile_threads) void run_tiles(const Pass<M> pass, const CloudOf<M> in,
+__global__ __launch_bounds__(tile_threads) void run_tiles(const __grid_constant__ Pass<M> pass, const CloudOf<M> in,
                                                           const CloudOf<M> out) {
   if (Usual && !is_usual(pass)) return;  // Never taken. Unless `Pass` is large, nvcc learns from it.
   constexpr int size = dimension<M>;
+  constexpr int unrolled = is_wide<size> ? 1 : items;  // Registers hold four narrow particles, or one wide one.
   using Scan = cub::BlockScan<std::uint32_t, tile_threads, cub::BLOCK_SCAN_WARP_SCANS>;
   // Raking takes a third of the instructions, but shared memory for every thread's moments.
   constexpr auto method = size <= 4 ? cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY : cub::BLOCK_REDUCE_WARP_REDUCTIONS;
@@ -102,8 +103,12 @@ __global__ __launch_bounds__(tile_threads) void run_tiles(const Pass<M> pass, co
   Share<float> carried{};
   if (resamples(pass, in)) {
     const auto ancestors = find_ancestors<items>(in, pass.draws, first, source_tiles(in, pass.draws));
-#pragma unroll
-    for (int k = 0; k < items; ++k) fields[k] = in.particle(ancestors[k]);
+#pragma unroll unrolled
+    for (int k = 0; k < items; ++k) {
+      fields[k] = in.particle(ancestors[k]);
+      if (Usual || pass.diffusion.parts == 0) continue;
+      cross(pass, in, first + k, [&](int d, float value) { fields[k][d] = value; });
+    }
   } else if (carries_weights(pass, in)) {
     for (int d = 0; d < size; ++d) {
       const Share<float> field = share_at(in.field(d) + first);
@@ -116,7 +121,7 @@ __global__ __launch_bounds__(tile_threads) void run_tiles(const Pass<M> pass, co
   Weights<float> weights[items];
   std::uint32_t invalid = 0;
   bool explains = false;
-#pragma unroll
+#pragma unroll unrolled
   for (int k = 0; k < items; ++k) {
     fields[k] = moved(pass, first + k, fields[k]);
     weights[k] = weigh(pass, first + k, fields[k], carried.item[k]);
@@ -145,7 +150,7 @@ __global__ __launch_bounds__(tile_threads) void run_tiles(const Pass<M> pass, co
 
   Moments<float, size> moments{};
   Share<std::uint32_t> cdf;
-#pragma unroll
+#pragma unroll unrolled
   for (int k = 0; k < items; ++k) {
     cdf.item[k] =
         __float2uint_rz(tally(pass.model, fields[k], log2_weight.item[k], exponent_for(heaviest), centre, moments));
@@ -158,8 +163,8 @@ __global__ __launch_bounds__(tile_threads) void run_tiles(const Pass<M> pass, co
 }
 
 template <class M>
-__global__ __launch_bounds__(combine_threads<M>) void combine_tiles(const Pass<M> pass, const CloudOf<M> in,
-                                                                    const CloudOf<M> out) {
+__global__ __launch_bounds__(combine_threads<M>) void combine_tiles(const __grid_constant__ Pass<M> pass,
+                                                                    const CloudOf<M> in, const CloudOf<M> out) {
   constexpr int threads = combine_threads<M>;
   using Scan = cub::BlockScan<std::uint64_t, threads, cub::BLOCK_SCAN_WARP_SCANS>;
   using Reduce = cub::BlockReduce<Totals<float, dimension<M>>, threads>;

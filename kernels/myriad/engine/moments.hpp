@@ -6,13 +6,20 @@
 
 namespace myriad::engine {
 
+/// A wide state keeps its variances alone: a whole covariance would fit no thread's registers.
+template <int D>
+inline constexpr bool is_wide = D > 16;
+
 /// Weighted sums of offsets from a centre. Floats resolve a cloud a centimetre wide and a kilometre from the origin
 /// only because the centre is one of its own particles.
 template <class Number, int D>
 struct Moments {
+  static constexpr int products = is_wide<D> ? D : D * (D + 1) / 2;
+  MYRIAD_FN static int first_column(int row) { return is_wide<D> ? row : 0; }
+
   Number weight, weight_squared;
   std::array<Number, D> first;
-  std::array<Number, D*(D + 1) / 2> second;  ///< The lower triangle, row by row.
+  std::array<Number, products> second;  ///< Row by row, from `first_column` to the diagonal.
 
   MYRIAD_FN void add(Number w, const std::array<Number, D>& offset) {
     weight += w;
@@ -20,7 +27,7 @@ struct Moments {
     for (int i = 0, k = 0; i < D; ++i) {
       const Number weighted = w * offset[i];
       first[i] += weighted;
-      for (int j = 0; j <= i; ++j) second[k++] += weighted * offset[j];
+      for (int j = first_column(i); j <= i; ++j) second[k++] += weighted * offset[j];
     }
   }
 
@@ -32,7 +39,7 @@ struct Moments {
     for (int i = 0, k = 0; i < D; ++i) {
       const Number moved = scale * other.first[i] + w * offset[i];
       first[i] += moved;
-      for (int j = 0; j <= i; ++j, ++k) {
+      for (int j = first_column(i); j <= i; ++j, ++k) {
         second[k] += scale * (other.second[k] + Number{offset[i]} * other.first[j]) + moved * offset[j];
       }
     }
@@ -42,7 +49,7 @@ struct Moments {
     other.weight += weight;
     other.weight_squared += weight_squared;
     for (int i = 0; i < D; ++i) other.first[i] += first[i];
-    for (int k = 0; k < D * (D + 1) / 2; ++k) other.second[k] += second[k];
+    for (int k = 0; k < products; ++k) other.second[k] += second[k];
     return other;
   }
 };

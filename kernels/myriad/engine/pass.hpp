@@ -11,6 +11,15 @@ namespace myriad::engine {
 
 enum class Motion { none, initial, model, diffusion };
 
+/// What annealing does to a particle after resampling.
+template <int D>
+struct Diffusion {
+  const float* factor = nullptr;  ///< The lower triangle, row by row, of the noise's Cholesky factor.
+  float crossover = 0;
+  std::array<std::uint8_t, D> part{};
+  int parts = 0;
+};
+
 /// One pass resamples if need be, moves, and weighs. Each of these is optional.
 template <class M>
 struct Pass {
@@ -19,8 +28,8 @@ struct Pass {
   double resample_below = 0;  ///< An ESS. The back end compares, so that passes can be queued without a read-back.
   Motion motion = Motion::none;
   ControlOf<M> control{};
-  FieldsOf<M> diffusion{};  ///< Standard deviations.
-  float tempering = 1;      ///< The power to which weights from earlier passes are raised.
+  Diffusion<dimension<M>> diffusion{};
+  float tempering = 1;  ///< The power to which weights from earlier passes are raised.
   bool measures = false, adds_evidence = false;
   typename M::Measurement measurement{};
 };
@@ -57,8 +66,32 @@ MYRIAD_FN FieldsOf<M, Real> moved(const Pass<M>& pass, std::uint32_t first, Fiel
   }
   if (pass.motion == Motion::initial) return fields_of<M, Real>(pass.model.initial(random));
   if (pass.motion == Motion::none) return fields;
-  for (int d = 0; d < dimension<M>; ++d) fields[d] += pass.diffusion[d] * random.normal();
+  FieldsOf<M, Real> noise;
+  for (Real& number : noise) number = random.normal();
+  const float* row = pass.diffusion.factor;
+  for (int i = 0; i < dimension<M>; row += ++i) {
+    Real sums[4]{};  // Chains that do not wait for each other.
+    int j = 0;
+    for (; j + 3 <= i; j += 4) {
+      for (int k = 0; k < 4; ++k) sums[k] += row[j + k] * noise[j + k];
+    }
+    for (; j <= i; ++j) sums[0] += row[j] * noise[j];
+    fields[i] += (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  }
   return wrap(pass.model, fields);
+}
+
+/// By chance, calls `take(field, value)` for the fields of one part of a second parent, drawn by weight.
+template <class M>
+MYRIAD_FN void cross(const Pass<M>& pass, const CloudOf<M>& in, std::uint32_t particle, auto take) {
+  const auto& diffusion = pass.diffusion;
+  const auto bits = pass.draws.noise.for_crossover(particle);
+  if (bits.v[0] * 0x1p-32F >= diffusion.crossover) return;
+  const int part = 1 + bits.v[1] % diffusion.parts;
+  const std::uint32_t parent = find_ancestors<1>(in, pass.draws, bits.v[2] % pass.draws.count, all_tiles(in))[0];
+  for (int d = 0; d < dimension<M>; ++d) {
+    if (diffusion.part[d] == part) take(d, in.field(d)[parent]);
+  }
 }
 
 /// Log2 weights before and after the measurement.

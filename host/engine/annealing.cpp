@@ -1,7 +1,8 @@
-#include "myriad/tempering.hpp"
+#include "myriad/annealing.hpp"
 
 #include <fmt/core.h>
 
+#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 
@@ -31,6 +32,25 @@ double find_exponent(const std::function<double(double)>& survival_at, double ta
     survival = next_survival;
   }
   return std::exp(x);
+}
+
+std::vector<float> diffusion_factor(std::span<const float> sd, double spread, std::span<const float> offsets) {
+  const auto size = static_cast<Eigen::Index>(sd.size());
+  const Eigen::Map<const Eigen::MatrixXf> draws(offsets.data(), size, offsets.size() / size);
+  Eigen::MatrixXf covariance = Eigen::MatrixXf::Zero(size, size);
+  if (draws.cols() > 0) covariance.selfadjointView<Eigen::Lower>().rankUpdate(draws, spread * spread / draws.cols());
+
+  // Few particles survive a layer, and by chance they lie in a flat slice of the space. Doubting their correlations
+  // lets the cloud leave it.
+  const float trust = 0.7F;
+  const Eigen::ArrayXf variances = covariance.diagonal().array() + Eigen::ArrayXf::Map(sd.data(), size).square();
+  covariance *= trust;
+  covariance.diagonal() = variances + 1e-30F;
+  const Eigen::MatrixXf lower = covariance.llt().matrixL();
+  std::vector<float> factor;
+  for (Eigen::Index i = 0; i < size; ++i)
+    factor.insert(factor.end(), lower.row(i).begin(), lower.row(i).begin() + i + 1);
+  return factor;
 }
 
 }  // namespace myriad::engine

@@ -1,0 +1,240 @@
+#include "body/anatomy.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numbers>
+#include <set>
+
+#include "myriad/error.hpp"
+
+namespace myriad::body {
+namespace {
+
+Rotation<float> plain(const Eigen::Quaterniond& turn) {
+  const Eigen::Quaternionf q = turn.cast<float>();
+  return {q.w(), q.x(), q.y(), q.z()};
+}
+
+Eigen::Quaterniond to_eigen(const Rotation<float>& q) { return Eigen::Quaterniond(q.w, q.x, q.y, q.z).normalized(); }
+
+/// An angle as `rotation_by` takes it.
+double as_field(double angle) { return 4 * std::tan(angle / 4); }
+
+std::vector<Skeleton::Node> nodes_of(const Skeleton& skeleton) {
+  std::vector<Skeleton::Node> nodes(skeleton.joints.begin(), skeleton.joints.end());
+  nodes.insert(nodes.end(), skeleton.points.begin(), skeleton.points.end());
+  return nodes;
+}
+
+void require(bool holds, const std::string& rule) {
+  if (!holds) throw InputError("a skeleton needs " + rule);
+}
+
+std::vector<Anatomy::Limb> limbs_of(const Skeleton& skeleton, const Rig& rig) {
+  std::vector<int> children(rig.joint_count), limb_of(rig.node_count, -1);
+  for (int j = 1; j < rig.joint_count; ++j) ++children[rig.nodes[j].parent];
+  std::vector<Anatomy::Limb> limbs;
+  for (int tip = 1; tip < rig.joint_count; ++tip) {
+    if (children[tip] > 0) continue;
+    Anatomy::Limb& limb = limbs.emplace_back();
+    const std::string& name = skeleton.joints[tip].name;
+    limb.is_left = name.starts_with("left_");
+    limb.is_paired = mirror_name(name) != name;
+    for (int j = tip; j > 0 && children[j] <= 1; j = rig.nodes[j].parent) {
+      limb_of[j] = limbs.size() - 1;
+      for (const FieldIndex field : rig.joints[j].angle) limb.fields[field] = field != 0;
+    }
+  }
+  for (int n = 1; n < rig.node_count; ++n) {
+    if (const int limb = limb_of[rig.nodes[n].parent]; limb >= 0) limbs[limb].nodes.push_back(n);
+  }
+  for (Anatomy::Limb& limb : limbs) {
+    for (int c = 0; c < rig.capsule_count; ++c) {
+      if (std::ranges::find_first_of(limb.nodes, rig.capsules[c].end) != limb.nodes.end()) limb.capsules |= 1U << c;
+    }
+  }
+  std::erase_if(limbs, [](const Anatomy::Limb& limb) { return limb.fields.sum() == 0 || limb.capsules == 0; });
+  return limbs;
+}
+
+}  // namespace
+
+State<float> Pose::state() const { return bytes_as<State<float>>(fields); }
+
+Pose Pose::settled() const {
+  const auto turn = fields.segment<3>(turn_field);
+  Pose pose{fields, (heading * to_eigen(rotation_by<float>({turn[0], turn[1], turn[2]}))).normalized()};
+  pose.fields.segment<3>(turn_field) = 0;
+  return pose;
+}
+
+Fields difference(const Pose& to, const Pose& from) {
+  const Eigen::AngleAxisd turn(from.heading.inverse() * to.heading);
+  Fields step = to.fields - from.fields;
+  step.segment<3>(turn_field) = (as_field(turn.angle()) * turn.axis()).cast<float>();
+  return step;
+}
+
+std::string mirror_name(const std::string& name) {
+  if (name.starts_with("left_")) return "right_" + name.substr(5);
+  return name.starts_with("right_") ? "left_" + name.substr(6) : name;
+}
+
+void check(const Skeleton& skeleton) {
+  const auto nodes = nodes_of(skeleton);
+  const auto within = [](double value, double low, double high) { return value >= low && value <= high; };
+  const auto are_factors = [&](const auto& factors) {
+    return std::ranges::all_of(factors, [&](int f) { return within(f, 0, skeleton.factors.size() - 1.0); });
+  };
+  require(within(skeleton.height, 0.3, 3), "a height between 0.3 and 3, in metres");
+  require(within(skeleton.joints.size(), 2, max_joints), fmt::format("2 to {} joints", max_joints));
+  require(nodes.size() <= max_nodes, fmt::format("at most {} joints and points", max_nodes));
+  require(within(skeleton.capsules.size(), 1, max_capsules), fmt::format("1 to {} capsules", max_capsules));
+  std::set<std::string> names;
+  for (const Skeleton::Node& node : nodes) {
+    const double earlier = std::min(names.size(), skeleton.joints.size());
+    const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
+    require(!node.name.empty() && std::ranges::all_of(node.name, is_plain) && names.insert(node.name).second,
+            fmt::format("names of letters, digits and _, each used once, unlike \"{}\"", node.name));
+    require(within(node.parent, earlier == 0 ? -1 : 0, earlier - 1), "an earlier joint as the parent of " + node.name);
+    require(node.offset.norm() <= skeleton.height && are_factors(node.factors),
+            "an offset in metres, and known factors, for " + node.name);
+  }
+  std::size_t fields = size_field + skeleton.factors.size();
+  for (const Skeleton::Joint& joint : skeleton.joints) {
+    require(joint.centre.norm() <= std::numbers::pi, "a centre within half a turn for " + joint.name);
+    for (const auto& axis : joint.axes) {
+      fields += axis.has_value();
+      require(!axis || joint.parent >= 0, "a first joint without limits, as it turns freely");
+      require(!axis || (within(axis->low, -std::numbers::pi, axis->high) && axis->high <= std::numbers::pi &&
+                        within(axis->stiffness, 0.01, 100)),
+              "limits within 180 degrees, and a stiffness from 0.01 to 100, for " + joint.name);
+    }
+  }
+  require(fields <= field_count, fmt::format("at most {} angles and factors together, \"size\" included; it has {}",
+                                             field_count - size_field, fields - size_field));
+  for (const Skeleton::Capsule& capsule : skeleton.capsules) {
+    for (int k = 0; k < 2; ++k) {
+      require(within(capsule.ends[k], 0, nodes.size() - 1.0) && within(capsule.radii[k], 1e-3, skeleton.height) &&
+                  are_factors(capsule.factors),
+              "known ends and factors, and radii in metres, for each capsule");
+    }
+  }
+}
+
+Anatomy::Anatomy(const Skeleton& skeleton) : skeleton(skeleton) {
+  check(skeleton);
+  const auto all = nodes_of(skeleton);
+  const int factors = std::ssize(skeleton.factors);
+  const auto factor_field = [](int factor) { return static_cast<FieldIndex>(factor == 0 ? 0 : size_field + factor); };
+  const auto node_named = [&](std::string_view name, int otherwise) {
+    const auto found = std::ranges::find(all, name, &Skeleton::Node::name);
+    return found == all.end() ? otherwise : static_cast<int>(found - all.begin());
+  };
+
+  high.setConstant(1e9F);
+  low = -high;
+  is_position.segment<3>(position_field) = is_turn.segment<3>(turn_field) = 1;
+  is_proportion.segment(size_field, factors) = rest.segment(size_field, factors) = 1;
+  low.segment(size_field, factors) = 0.6F;
+  high.segment(size_field, factors) = 1.5F;
+  low[size_field] = 0.4F;
+  high[size_field] = 1.35F;
+
+  int field = size_field + factors;
+  for (const Skeleton::Joint& joint : skeleton.joints) {
+    Rig::Joint& to = rig.joints[rig.joint_count++];
+    const double angle = joint.centre.norm();
+    to.centre = plain(Eigen::Quaterniond(Eigen::AngleAxisd(angle, joint.centre.normalized())));
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!joint.axes[axis]) continue;
+      to.angle[axis] = field;
+      is_angle[field] = 1;
+      low[field] = as_field(joint.axes[axis]->low);
+      high[field] = as_field(joint.axes[axis]->high);
+      rest[field] = std::clamp<float>(-as_field(angle) * joint.centre.normalized()[axis], low[field], high[field]);
+      stiffness[field++] = joint.axes[axis]->stiffness;
+    }
+  }
+  for (const Skeleton::Node& node : all) {
+    mirror_node.push_back(node_named(mirror_name(node.name), rig.node_count));
+    Rig::Node& to = rig.nodes[rig.node_count++];
+    to.offset = bytes_as<Vec3<float>>(node.offset.cast<float>().eval());
+    to.parent = std::max(node.parent, 0);
+    std::ranges::transform(node.factors, to.stretch, factor_field);
+  }
+  for (const Skeleton::Capsule& capsule : skeleton.capsules) {
+    Rig::Capsule& to = rig.capsules[rig.capsule_count++];
+    std::ranges::copy(capsule.radii, to.radius);
+    std::ranges::copy(capsule.ends, to.end);
+    std::ranges::transform(capsule.factors, to.girth, factor_field);
+  }
+  for (std::size_t k = 0; k < landmark_names.size(); ++k) landmark_node[k] = node_named(landmark_names[k], -1);
+
+  limbs = limbs_of(skeleton, rig);
+  const Figure<float> standing = figure({rest, Eigen::Quaterniond::Identity()});
+  for (std::uint8_t a = 0; a < rig.capsule_count; ++a) {
+    for (std::uint8_t b = 0; b < a; ++b) {
+      if (clearance(rig, standing, a, b) > -0.02F) contacts.push_back({a, b});
+    }
+  }
+}
+
+Rig Anatomy::rig_for(const Pose& pose) const {
+  Rig turned = rig;
+  turned.heading = plain(pose.heading);
+  return turned;
+}
+
+Figure<float> Anatomy::figure(const Pose& pose) const {
+  Figure<float> figure{};
+  place(rig_for(pose), pose.state(), figure);
+  return figure;
+}
+
+Nodes Anatomy::nodes(const Pose& pose) const {
+  const Figure<float> placed = figure(pose);
+  Nodes nodes(rig.node_count);
+  for (int n = 0; n < rig.node_count; ++n) nodes[n] = {placed.nodes[n].x, placed.nodes[n].y, placed.nodes[n].z};
+  return nodes;
+}
+
+std::vector<Bone> Anatomy::bones(const Pose& pose) const {
+  std::vector<Bone> bones;
+  for (const Skeleton::Joint& joint : skeleton.joints) {
+    Eigen::Vector3d offset = (joint.parent < 0 ? 0.0 : pose.size()) * joint.offset;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (joint.factors[axis] != 0) offset[axis] *= pose.fields[size_field + joint.factors[axis]];
+    }
+    bones.push_back({joint.name, joint.parent, offset});
+  }
+  return bones;
+}
+
+Posture Anatomy::posture(const Pose& pose) const {
+  const Figure<float> placed = figure(pose);
+  Posture posture{pose.position(), {to_eigen(placed.turns[0])}};
+  for (int j = 1; j < rig.joint_count; ++j) {
+    posture.rotations.push_back(to_eigen(placed.turns[rig.nodes[j].parent]).inverse() * to_eigen(placed.turns[j]));
+  }
+  return posture;
+}
+
+double Anatomy::height(const Pose& pose) const {
+  const auto span = [&](const Fields& fields) {
+    const Figure<float> standing = figure({fields, Eigen::Quaterniond::Identity()});
+    float top = -infinity, bottom = infinity;
+    for (int c = 0; c < rig.capsule_count; ++c) {
+      for (int k = 0; k < 2; ++k) {
+        top = std::max(top, standing.nodes[rig.capsules[c].end[k]].y + standing.radii[c][k]);
+        bottom = std::min(bottom, standing.nodes[rig.capsules[c].end[k]].y - standing.radii[c][k]);
+      }
+    }
+    return top - bottom;
+  };
+  return skeleton.height * span((is_proportion > 0).select(pose.fields, rest)) / span(rest);
+}
+
+}  // namespace myriad::body

@@ -1,0 +1,72 @@
+#pragma once
+#include <Eigen/Geometry>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "myriad/animation.hpp"
+#include "myriad/models/body.hpp"
+#include "myriad/skeleton.hpp"
+#include "myriad/view.hpp"
+
+namespace myriad::body {
+
+using Fields = Eigen::Array<float, field_count, 1>;
+
+/// Each node's place in the world.
+using Nodes = std::vector<Eigen::Vector3d>;
+
+struct Pose {
+  Fields fields;
+  Eigen::Quaterniond heading;
+
+  Eigen::Vector3d position() const { return fields.segment<3>(position_field).cast<double>(); }
+  float size() const { return fields[size_field]; }
+  State<float> state() const;
+
+  /// The same pose with its turn moved into the heading.
+  Pose settled() const;
+};
+
+/// What it takes to go from one settled pose to another.
+Fields difference(const Pose& to, const Pose& from);
+
+/// "right_knee" for "left_knee" and the other way round; any other name stays.
+std::string mirror_name(const std::string& name);
+
+/// Throws an InputError if the tracker cannot take this skeleton.
+void check(const Skeleton& skeleton);
+
+/// A skeleton with its fields dealt out, and what follows from its tree.
+struct Anatomy {
+  /// A chain of joints that hangs from the trunk.
+  struct Limb {
+    Fields fields = Fields::Zero();  ///< 1 for its angles.
+    std::uint32_t capsules = 0;      ///< A bit for each that it moves.
+    std::vector<int> nodes;
+    bool is_left = false, is_paired = false;
+  };
+
+  explicit Anatomy(const Skeleton& skeleton);
+
+  Rig rig_for(const Pose& pose) const;
+  Figure<float> figure(const Pose& pose) const;
+  Nodes nodes(const Pose& pose) const;
+  std::vector<Bone> bones(const Pose& pose) const;
+  Posture posture(const Pose& pose) const;
+  double height(const Pose& pose) const;
+
+  Skeleton skeleton;
+  Rig rig{};
+  /// 1 for the fields of each kind, else 0. The size is among the proportions.
+  Fields is_position = Fields::Zero(), is_turn = is_position, is_angle = is_position, is_proportion = is_position;
+  Fields low, high;
+  Fields rest = Fields::Zero();  ///< Standing, at the skeleton's own size.
+  Fields stiffness = Fields::Ones();
+  std::vector<Limb> limbs;
+  std::vector<Contact> contacts;  ///< All that are apart at rest.
+  std::vector<int> mirror_node;
+  std::array<int, landmark_names.size()> landmark_node{};  ///< -1 where the skeleton lacks it.
+};
+
+}  // namespace myriad::body

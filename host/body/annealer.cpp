@@ -1,0 +1,73 @@
+#include "body/annealer.hpp"
+
+#include <chrono>
+
+namespace myriad::body {
+namespace {
+
+FilterSettings filter_settings(const BodyTrackerSettings& settings) {
+  const bool on_gpu = device_for(settings.backend).backend() == Backend::cuda;
+  return {.particles = settings.particles.value_or(on_gpu ? 65'536 : 2'048),
+          .seed = settings.seed,
+          .backend = settings.backend,
+          .threads = settings.threads,
+          .resample_below = 1};
+}
+
+}  // namespace
+
+Annealer::Annealer(const Anatomy& anatomy, const BodyTrackerSettings& settings)
+    : anatomy_(anatomy),
+      filter_(Body{anatomy.rig}, filter_settings(settings)),
+      cells_on_device_(filter_.device()),
+      buffers_(filter_.device(), filter_.device(), filter_.device(), filter_.device(), filter_.device(),
+               filter_.device()) {}
+
+void Annealer::look_at(const Observations& seen) {
+  seen_ = &seen;
+  cells_ = all_cells(seen);
+  cells_on_device_.assign(cells_);
+}
+
+Evidence Annealer::upload(const Selection& selection) {
+  return selection.evidence(cells_on_device_.span(), [&]<class T>(const std::vector<T>& values) {
+    Buffer<T>& buffer = std::get<Buffer<T>>(buffers_);
+    buffer.assign(values);
+    return buffer.span();
+  });
+}
+
+Pose Annealer::run(const Plan& plan) {
+  const auto began = std::chrono::steady_clock::now();
+  const auto as_state = [](const Fields& fields) { return bytes_as<State<float>>(fields); };
+  filter_.model().rig = anatomy_.rig_for(plan.start);
+  filter_.predict({plan.start.state(), as_state(plan.sd), last_mean_, plan.keeps_cloud ? 1.0F : 0.0F});
+
+  AnnealingLayer<State<float>> layer{.survival = 0.05F};
+  for (std::size_t limb = 0; !plan.focus.limb && limb < anatomy_.limbs.size(); ++limb) {
+    for (int d = 0; d < field_count; ++d) layer.parts[d] += anatomy_.limbs[limb].fields[d] * (limb + 1);
+  }
+  Pose pose = plan.start;
+  Focus focus = plan.focus;
+  Evidence evidence{};
+  for (int k = 0; k < plan.layers; ++k) {
+    if (k % 2 == 0) {
+      focus.margin = std::max(4.0F, plan.focus.margin * std::pow(0.85F, static_cast<float>(k)));
+      focus.phase = ++phase_;
+      evidence = upload({anatomy_, *seen_, pose, focus, plan.springs});
+    }
+    filter_.anneal(evidence, layer);
+    last_mean_ = filter_.estimate().mean;
+    pose.fields = Fields::Map(last_mean_.field);
+    layer.spread = 0.6F;
+    layer.crossover = 0.3F;
+    layer.diffusion = as_state(plan.sd * 0.1F * std::pow(0.9F, k));
+  }
+  work_.poses += filter_.size() * plan.layers;
+  work_.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+
+  pose.fields = (plan.sd > 0).select(pose.fields.max(anatomy_.low).min(anatomy_.high), plan.start.fields);
+  return pose.settled();
+}
+
+}  // namespace myriad::body

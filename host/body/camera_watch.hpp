@@ -1,0 +1,48 @@
+#pragma once
+#include <array>
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "body/evidence.hpp"
+#include "myriad/body_motion.hpp"
+
+namespace myriad::body {
+
+/// Notices a camera that disagrees with the others, or that runs ahead of them or behind.
+class CameraWatch {
+ public:
+  explicit CameraWatch(std::size_t cameras) : records_(cameras) {}
+
+  /// Takes a frame in which the body was tracked, with what the cameras that are left out saw too.
+  void add(const Anatomy& anatomy, const Pose& pose, const Observations& seen, const Agreement& agreement);
+
+  /// Breaks the run of frames.
+  void interrupt() { recent_.clear(); }
+
+  bool is_left_out(std::size_t camera) const { return records_[camera].is_left_out; }
+
+  std::vector<std::string> warnings(std::span<const Camera> cameras) const;
+
+ private:
+  static constexpr int longest_lag = 10;
+
+  struct Record {
+    float standing = NAN;  ///< Its recent agreement, as a share of the others'.
+    bool is_left_out = false;
+    std::size_t frames = 0, frames_left_out = 0, lag_trials = 0;
+    std::array<double, 2 * longest_lag + 1> agreement_at_lag{};
+  };
+
+  struct Frame {
+    Figure<float> figure;
+    Observations seen;  ///< Kept only for the frames on which lags are tried.
+  };
+
+  std::vector<Record> records_;
+  std::deque<Frame> recent_;
+  std::size_t frames_ = 0;
+};
+
+}  // namespace myriad::body

@@ -1,0 +1,63 @@
+#pragma once
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "body/anatomy.hpp"
+#include "body/observer.hpp"
+
+namespace myriad::body {
+
+/// An observation for each camera; an empty one leaves its camera out.
+using Observations = std::vector<Observation>;
+
+/// Which poses are about to be scored. The fewer they can be, the less needs to be tried against each of them.
+struct Focus {
+  float margin = 0;                     ///< How far, in pixels, their parts stray from those of the pose in hand.
+  const Anatomy::Limb* limb = nullptr;  ///< If set, nothing but this limb moves.
+  int thinning = 1, phase = 0;          ///< Takes every so many of the points.
+};
+
+/// What holds a pose where the images do not: a spring on each field.
+struct Springs {
+  Fields target, pull;
+
+  /// Two springs on a field act as one.
+  Springs operator+(const Springs& other) const {
+    const Fields sum = pull + other.pull;
+    return {(pull * target + other.pull * other.target) / sum.max(1e-9F), sum};
+  }
+};
+
+/// The arrays behind an `Evidence`, on the host.
+struct Selection {
+  Selection(const Anatomy& anatomy, const Observations& seen, const Pose& pose, const Focus& focus,
+            const Springs& springs);
+
+  /// `place` turns each array into a `Span`; `cells` are those of `all_cells`.
+  Evidence evidence(Span<std::uint8_t> cells, auto&& place) const {
+    return {{place(views), cells, place(outline), place(probes), place(marks), near, far},
+            place(contacts),
+            place(habits),
+            overlap_weight};
+  }
+
+  std::vector<Sight> views;
+  std::vector<OutlinePoint> outline;
+  std::vector<Probe> probes;
+  std::vector<Mark> marks;
+  std::vector<Contact> contacts;
+  std::vector<Habit> habits;
+  float near, far, overlap_weight;
+};
+
+std::vector<std::uint8_t> all_cells(const Observations& seen);
+
+/// The cost that annealing lowers, of one pose, on all the evidence.
+float cost_of(const Anatomy& anatomy, const Observations& seen, std::span<const std::uint8_t> cells, const Pose& pose,
+              const Springs& springs);
+
+/// The share of a camera's evidence that a body explains; NaN if there is none.
+float agreement(const Rig& rig, const Figure<float>& figure, const Observation& seen);
+
+}  // namespace myriad::body

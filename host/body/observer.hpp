@@ -1,0 +1,62 @@
+#pragma once
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <vector>
+
+#include "body/anatomy.hpp"
+#include "body/foreground.hpp"
+#include "myriad/camera.hpp"
+#include "myriad/view.hpp"
+
+namespace myriad::body {
+
+/// What one camera shows of the space around the person, cropped, scaled and freed of distortion.
+struct Observation {
+  Pinhole camera{};
+  cv::Size size;
+  std::vector<std::uint8_t> silhouette, edges;  ///< The cells of two tables; empty where there is no such evidence.
+  std::vector<Vec2<float>> outline;             ///< Every `outline_spacing` pixels.
+  std::vector<Mark> marks;                      ///< Weighted by confidence.
+
+  bool is_empty() const { return silhouette.empty() && marks.empty(); }
+};
+
+inline constexpr int outline_spacing = 4;
+inline constexpr float edge_reach = 4;  ///< In pixels. Further from an edge, the table of edges is flat.
+
+/// The part of space to look at.
+struct Region {
+  Nodes points;
+  double margin, metres_per_pixel;
+};
+
+/// One camera's image work.
+class Observer {
+ public:
+  Observer(Camera camera, cv::Mat background) : camera_(std::move(camera)), background_(std::move(background)) {}
+
+  const Camera& camera() const { return camera_; }
+
+  /// Whether a view gives silhouettes.
+  bool can_segment(const View& view) const {
+    return !view.mask.empty() || (!view.image.empty() && !background_.empty());
+  }
+
+  /// The foreground of the whole view, scaled down.
+  cv::Mat overview(const View& view) const;
+
+  Observation observe(const View& view, const Region& region, const Keypoints* person, const Anatomy& anatomy);
+
+  /// Notes the colours under a body that was fitted to the last observation.
+  void learn(const Rig& rig, const Figure<float>& figure, const Pinhole& camera);
+
+ private:
+  void add_silhouette(const View& view, const cv::Mat& source_of, Observation& seen);
+
+  Camera camera_;
+  cv::Mat background_;
+  Foreground foreground_;
+  cv::Mat image_, odds_;  ///< Of the last observation.
+};
+
+}  // namespace myriad::body

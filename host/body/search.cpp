@@ -1,0 +1,143 @@
+#include "body/search.hpp"
+
+#include <algorithm>
+#include <numbers>
+#include <numeric>
+
+#include "body/reach.hpp"
+#include "body/track.hpp"
+
+namespace myriad::body {
+namespace {
+
+struct Guess {
+  Pose pose;
+  float handicap = 1;  ///< Its cost counts so many times.
+  float cost = 0;
+};
+
+Fields posing(const Anatomy& anatomy) { return anatomy.is_position + anatomy.is_turn + anatomy.is_angle; }
+
+/// Bodies at rest that stand along a silhouette's length, either way up, and face four ways.
+std::vector<Guess> guesses_for_hull(const Sighting& sighting, const Eigen::Vector3d& up, const Fields& fields) {
+  Eigen::Vector3d axis = sighting.span().normalized();
+  if (axis.dot(up) < 0) axis *= -1;
+  const bool is_steep = axis.dot(up) > 0.7;
+  std::vector<std::pair<Eigen::Vector3d, float>> spines{{is_steep ? (axis + up).normalized() : axis, 1},
+                                                        {-axis, is_steep ? 1.2F : 1}};
+  if (!is_steep) spines.emplace_back(up, 1);
+  std::vector<Guess> guesses;
+  for (const auto& [spine, handicap] : spines) {
+    for (int quarter = 0; quarter < 4; ++quarter) {
+      Pose pose{fields, Eigen::Quaterniond::FromTwoVectors(Eigen::Vector3d::UnitY(), spine) *
+                            Eigen::AngleAxisd(quarter * std::numbers::pi / 2, Eigen::Vector3d::UnitY())};
+      pose.fields.segment<3>(position_field) = sighting.centre().cast<float>();
+      guesses.push_back({pose, handicap});
+    }
+  }
+  return guesses;
+}
+
+/// Of some poses, the one from which inverse kinematics comes nearest to the landmarks.
+Guess guess_for_landmarks(const Anatomy& anatomy, const Sighting& sighting, std::vector<Guess> guesses, Fields free) {
+  Nodes targets(anatomy.rig.node_count, Eigen::Vector3d::Constant(NAN));
+  for (std::size_t k = 0; k < landmark_names.size(); ++k) {
+    if (anatomy.landmark_node[k] >= 0) targets[anatomy.landmark_node[k]] = sighting.landmarks[k];
+  }
+  for (Guess& guess : guesses) {
+    guess.pose = reach(anatomy, guess.pose, targets, free * (1 - anatomy.is_angle), 10);
+    guess.pose = reach(anatomy, guess.pose, targets, free, 15);
+    const Nodes nodes = anatomy.nodes(guess.pose);
+    for (std::size_t n = 0; n < nodes.size(); ++n)
+      guess.cost += targets[n].allFinite() ? (targets[n] - nodes[n]).norm() : 0;
+  }
+  return std::ranges::min(guesses, {}, &Guess::cost);
+}
+
+Pose reach_mirrored(const Anatomy& anatomy, const Pose& pose, const Pose& start, const std::vector<int>& nodes) {
+  const Nodes places = anatomy.nodes(pose);
+  Nodes targets = places;
+  std::fill(targets.begin() + anatomy.rig.joint_count, targets.end(), Eigen::Vector3d::Constant(NAN));
+  for (const int n : nodes) {
+    if (n >= anatomy.rig.joint_count) continue;
+    targets[n] = places[anatomy.mirror_node[n]];
+    targets[anatomy.mirror_node[n]] = places[n];
+  }
+  return reach(anatomy, start, targets, posing(anatomy), 10);
+}
+
+}  // namespace
+
+Pose find_pose(Annealer& annealer, const Sighting& sighting, const Eigen::Vector3d& up,
+               const std::optional<Pose>& known) {
+  const Anatomy& anatomy = annealer.anatomy();
+  const Springs springs = ease(anatomy);
+  Fields fields = anatomy.rest, is_size = Fields::Zero();
+  is_size[size_field] = !known;
+  fields[size_field] = std::clamp<float>(sighting.span().norm() / anatomy.skeleton.height, 0.5F, 1);
+  if (known) fields = (anatomy.is_proportion > 0).select(known->fields, fields);
+
+  const Fields wide = 0.08F * (anatomy.is_position + is_size) + 0.25F * anatomy.is_turn +
+                      0.35F * anatomy.is_angle / anatomy.stiffness.max(0.8F);
+  const auto fit = [&](Guess& guess, const Fields& sd, int layers, Focus focus) {
+    guess.pose = annealer.run({guess.pose, sd, springs, layers, focus});
+    guess.cost = guess.handicap * annealer.cost(guess.pose, springs);
+  };
+  const auto refine = [&](Guess& guess, float shaping) {
+    for (const Anatomy::Limb& limb : anatomy.limbs) {
+      if (limb.is_paired) find_limb(annealer, guess.pose, limb);
+    }
+    fit(guess, wide / 4 + (known ? 0 : shaping) * anatomy.is_proportion, 12, {.margin = 15, .thinning = 2});
+  };
+  const auto keep_best = [](std::vector<Guess>& guesses, std::size_t count) {
+    std::ranges::stable_sort(guesses, {}, &Guess::cost);
+    guesses.resize(std::min(count, guesses.size()));
+  };
+
+  std::vector<Guess> guesses = guesses_for_hull(sighting, up, fields);
+  if (sighting.landmarks.empty()) {
+    for (Guess& guess : guesses) fit(guess, wide, 12.0F, {.margin = 50, .thinning = 4});
+    keep_best(guesses, 3);
+    for (Guess& guess : guesses) refine(guess, 0);
+    keep_best(guesses, 1);
+    guesses.push_back({turned_round(anatomy, guesses[0].pose), guesses[0].handicap});
+  } else {
+    guesses = {guess_for_landmarks(anatomy, sighting, guesses, posing(anatomy) + is_size)};
+  }
+  for (Guess& guess : guesses) {
+    for (const float shaping : {0.03F, 0.02F}) refine(guess, shaping);
+  }
+  keep_best(guesses, 1);
+  return guesses[0].pose;
+}
+
+bool find_limb(Annealer& annealer, Pose& pose, const Anatomy::Limb& limb) {
+  const Anatomy& anatomy = annealer.anatomy();
+  const Springs springs = ease(anatomy);
+  // Stiff joints, such as a wrist, start from rest and move little; the others range over their limits.
+  const Fields loose = (anatomy.stiffness < 1).cast<float>(), range = limb.fields * (anatomy.high - anatomy.low);
+  const Fields middle = (anatomy.low + anatomy.high) / 2;
+  const Pose start{(limb.fields > 0).select((loose > 0).select((middle + anatomy.rest) / 2, anatomy.rest), pose.fields),
+                   pose.heading};
+  const Pose found =
+      annealer.run({start, range * (0.06F + 0.2F * loose), springs, 6, {.margin = 100, .limb = &limb, .thinning = 2}});
+  const bool is_better = annealer.cost(found, springs) < 0.97F * annealer.cost(pose, springs);
+  if (is_better) pose = found;
+  return is_better;
+}
+
+Pose turned_round(const Anatomy& anatomy, const Pose& pose) {
+  std::vector<int> all(anatomy.rig.joint_count);
+  std::iota(all.begin(), all.end(), 0);
+  const Pose start{(anatomy.is_angle > 0).select(anatomy.rest, pose.fields),
+                   pose.heading * Eigen::AngleAxisd(std::numbers::pi, Eigen::Vector3d::UnitY())};
+  Pose turned = reach_mirrored(anatomy, pose, start, all);
+  turned.fields = (anatomy.stiffness > 1).select(anatomy.rest, turned.fields);
+  return turned;
+}
+
+Pose exchanged(const Anatomy& anatomy, const Pose& pose, const Anatomy::Limb& limb) {
+  return reach_mirrored(anatomy, pose, pose, {limb.nodes.begin() + 1, limb.nodes.end()});
+}
+
+}  // namespace myriad::body

@@ -1,0 +1,17 @@
+// The host's share of an annealing layer.
+#pragma once
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace myriad::engine {
+
+/// The exponent, at most 1, that leaves about `target` as the ESS's share of the count. `survival_at(exponent)` applies
+/// an exponent and returns that share; its first call is for 1, and its last for the result.
+double find_exponent(const std::function<double(double)>& survival_at, double target);
+
+/// The Cholesky factor, as its lower triangle row by row, of noise that has each field's `sd`, plus `spread` squared
+/// times the covariance of some draws. `offsets` holds each draw's offset from the mean in turn.
+std::vector<float> diffusion_factor(std::span<const float> sd, double spread, std::span<const float> offsets);
+
+}  // namespace myriad::engine

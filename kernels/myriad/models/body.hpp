@@ -1,0 +1,77 @@
+// An articulated body seen by several cameras, after Deutscher and Reid (2005).
+#pragma once
+#include <cstdint>
+
+#include "myriad/model.hpp"
+#include "myriad/models/body/kinematics.hpp"
+#include "myriad/models/body/scoring.hpp"
+
+namespace myriad::body {
+
+/// Where a cloud is put before a frame's annealing.
+struct Scatter {
+  State<float> centre, sd;
+  State<float> last_mean;
+  float kept;  ///< How much of a particle's offset from `last_mean` it keeps.
+};
+
+/// Two capsules that must not pass through each other.
+struct Contact {
+  std::uint8_t first, second;
+};
+
+/// What is asked of one field, whatever the images show.
+struct Habit {
+  float low, high;
+  float target, pull;
+};
+
+struct Evidence {
+  Sights sights;
+  Span<Contact> contacts;
+  Span<Habit> habits;  ///< One for each field.
+  float overlap_weight;
+};
+
+struct Body {
+  using Control = Scatter;
+  using Measurement = Evidence;
+
+  Rig rig;
+
+  /// A body has no belief of its own: a `Scatter` that keeps nothing starts it.
+  MYRIAD_FN State<float> initial(auto& /*random*/) const { return {}; }
+
+  template <class Real>
+  MYRIAD_FN State<Real> move(State<Real> state, const Scatter& scatter, Random<Real>& random) const {
+    for (int d = 0; d < field_count; ++d) {
+      state.field[d] = scatter.centre.field[d] + scatter.kept * (state.field[d] - scatter.last_mean.field[d]) +
+                       scatter.sd.field[d] * random.normal();
+    }
+    return state;
+  }
+
+  template <class Real>
+  MYRIAD_FN Real log_likelihood(const State<Real>& state, const Evidence& evidence) const {
+    constexpr float past_limit = 5000;
+    Real cost(0);
+    for (int d = 0; d < field_count; ++d) {
+      const Habit& habit = evidence.habits[d];
+      const Real x = state.field[d];
+      cost += habit.pull * square(x - habit.target) + past_limit * square(x - min(max(x, habit.low), habit.high));
+    }
+    Figure<Real> figure;
+    place(rig, state, figure);
+    for (std::uint32_t i = 0; i < evidence.contacts.size; ++i) {
+      constexpr float give = 0.03F;  // Flesh and clothes yield this far, in metres.
+      const Contact& contact = evidence.contacts[i];
+      cost += evidence.overlap_weight * square(min(clearance(rig, figure, contact.first, contact.second) + give, 0.0F));
+    }
+    for (std::uint32_t v = 0; v < evidence.sights.views.size; ++v) {
+      cost += cost_of(rig, figure, evidence.sights, evidence.sights.views[v]);
+    }
+    return -cost;
+  }
+};
+
+}  // namespace myriad::body
