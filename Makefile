@@ -1,6 +1,6 @@
 # A thin front to the CMake presets.
 #   make                  builds build/myriad
-#   make demo             builds, and finds a simulated robot
+#   make demo             builds, finds a simulated robot, and tracks a simulated handstand
 #   make test [DATA=DIR]  builds, and runs the tests; DIR holds the real recordings
 PRESET ?= release
 CMAKE_FLAGS ?=

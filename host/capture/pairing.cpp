@@ -42,7 +42,8 @@ Fit fit(const Name& camera, const Name& input) {
   if (camera.exact == input.exact) return {4, 0};
   if (camera.lower == input.lower) return {3, 0};
   const bool has_letters = camera.words.size() > camera.numbers.size();
-  if (has_letters && !std::ranges::search(input.words, camera.words).empty()) return {2, camera.words.size()};
+  const auto found = std::search(input.words.begin(), input.words.end(), camera.words.begin(), camera.words.end());
+  if (has_letters && found != input.words.end()) return {2, camera.words.size()};
   const std::size_t shared = std::min(camera.numbers.size(), input.numbers.size());
   if (shared == 0 || !std::equal(camera.numbers.end() - shared, camera.numbers.end(), input.numbers.end() - shared))
     return {};

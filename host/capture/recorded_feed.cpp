@@ -101,6 +101,7 @@ void RecordedFeed::settle_rate(std::optional<double> given) {
   const bool is_far_off = spread > 0.01;
   if (!is_far_off && spread * stated_frames_ < 0.5) return;
   std::vector<std::string> rates;
+  rates.reserve(cameras_at.size());
   for (const auto& [rate, names] : cameras_at) rates.push_back(fmt::format("{:.5g} in {}", rate, listed(names)));
   const std::string found = fmt::format("the videos' frame rates differ ({})", fmt::join(rates, "; "));
   if (is_far_off && !given)

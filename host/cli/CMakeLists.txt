@@ -6,7 +6,8 @@ target_compile_definitions(myriad_command_line PRIVATE MYRIAD_VERSION="${PROJECT
 # Flags are read once a run, and optimising CLI11 would double the time that it takes to compile.
 target_compile_options(myriad_command_line PRIVATE -O0)
 
-add_executable(myriad bench.cpp demo_localize.cpp localize.cpp localize_tally.cpp main.cpp output_options.cpp
-  results.cpp simulate_localize.cpp simulate_track.cpp)
+add_executable(myriad bench.cpp demo.cpp localize.cpp localize_tally.cpp main.cpp output_options.cpp
+  results.cpp simulate_localize.cpp simulate_track.cpp track.cpp track_tally.cpp)
 target_link_libraries(myriad PRIVATE
-  myriad_bench myriad_command_line myriad_formats myriad_localization myriad_report myriad_simulation)
+  myriad_bench myriad_body myriad_capture myriad_command_line myriad_formats myriad_localization
+  myriad_report myriad_simulation)

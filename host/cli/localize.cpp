@@ -159,9 +159,7 @@ void declare(Settings& settings, LocalizeOptions& options) {
 void localize(const LocalizeOptions& options, const Settings& settings) {
   const Stopwatch whole_run;
   for (const char* key : {"map", "log", "out"}) settings.require(key);
-  if (std::error_code ignored; equivalent(options.reference, options.output.out / "trajectory.tum", ignored)) {
-    throw InputError({options.reference}, "this run would overwrite its own reference; give another --out");
-  }
+  keep_reference(options.reference, options.output.out / "trajectory.tum");
   const bool quiet = options.output.quiet;
   std::optional<Window> window;
   if (options.output.show) window.emplace("myriad localize");
@@ -211,8 +209,7 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
   results["timings"].update({{"setup_seconds", setup_seconds}, {"total_seconds", whole_run.seconds()}});
   commit_results(folder, results, std::move(page), warnings, settings);
 
-  // Only now, so that a closed pipe cannot cost the results.
-  for (const std::string& warning : warnings) fmt::print(stderr, "myriad: warning: {}\n", warning);
+  print_warnings(warnings);
   if (!quiet) fmt::print("{}Report:   {}\n", tally.text(), (options.output.out / "report.html").string());
   if (is_cut_short) throw std::runtime_error(stop);
 }

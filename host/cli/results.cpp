@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "myriad/error.hpp"
 #include "settings/config_file.hpp"
 
 namespace myriad {
@@ -19,6 +20,11 @@ std::string describe(const Device& device, int threads) {
   return fmt::format("cpu ({}, {} thread{})", device.name(), count, count == 1 ? "" : "s");
 }
 
+void keep_reference(const std::filesystem::path& reference, const std::filesystem::path& result) {
+  if (std::error_code ignored; equivalent(reference, result, ignored))
+    throw InputError({reference}, "this run would overwrite its own reference; give another --out");
+}
+
 void commit_results(OutputFolder& folder, const Json& results, Page page, const std::vector<std::string>& warnings,
                     const Settings& settings) {
   Json summary{{"format", summary_format}};
@@ -31,6 +37,10 @@ void commit_results(OutputFolder& folder, const Json& results, Page page, const 
   page.add_details("Settings", text_of(summary["config"]));
   folder.open("report.html") << page.html();
   folder.commit();
+}
+
+void print_warnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) fmt::print(stderr, "myriad: warning: {}\n", warning);
 }
 
 }  // namespace myriad

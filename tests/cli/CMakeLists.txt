@@ -1,4 +1,5 @@
-myriad_add_tests(cli SOURCES command_line_test.cpp commands_test.cpp localize_test.cpp show_test.cpp LIBRARIES myriad_command_line)
+myriad_add_tests(cli SOURCES command_line_test.cpp commands_test.cpp localize_test.cpp show_test.cpp track_test.cpp
+  LIBRARIES myriad_command_line myriad_formats OpenCV::imgcodecs OpenCV::videoio)
 target_compile_definitions(test_cli PRIVATE
   MYRIAD_BINARY_DIR="$<TARGET_FILE_DIR:myriad>" MYRIAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(test_cli myriad)

@@ -7,13 +7,21 @@ using testing::HasSubstr;
 const std::filesystem::path source = MYRIAD_SOURCE_DIR;
 
 TEST_F(Program, DemoFollowsAWholeRecordingFromNoInitialPose) {
-  const Outcome outcome = shell("myriad demo");
+  const Outcome outcome = shell("myriad demo localize");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr("out/demo/report.html"));
   const auto summary = read_json("out/demo/summary.json");
   EXPECT_TRUE(summary["config"]["initial_pose"].is_null());
   EXPECT_LT(summary["first_fix"]["metres"], 5);
   EXPECT_LT(summary["error_from_first_fix"]["max"], 0.1);
+}
+
+TEST_F(Program, DemoCapturesTheWholeRecordingOfAHandstandToo) {
+  const Outcome outcome = shell("myriad demo");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("out/demo/report.html"), HasSubstr("out/demo/track/report.html")));
+  EXPECT_LT(read_json("out/demo/track/summary.json")["error"]["mean"], 0.045);
+  EXPECT_NE(read("out/demo/track/run.mp4"), "");
 }
 
 TEST_F(Program, BenchTimesEachFilterAtEachCount) {
@@ -30,7 +38,7 @@ TEST_F(Program, BenchTimesEachFilterAtEachCount) {
 }
 
 TEST_F(Program, TheManualListsTheSettingsAsDeclared) {
-  for (const std::string command : {"localize", "simulate localize", "bench"}) {
+  for (const std::string command : {"localize", "track", "simulate localize", "bench"}) {
     const Outcome table = shell("myriad config " + command + " --markdown");
     ASSERT_EQ(table.status, 0) << table.err;
     EXPECT_THAT(read_file(source / "docs/settings.md"), HasSubstr(table.out));
@@ -41,6 +49,7 @@ TEST_F(Program, EveryExampleConfigRuns) {
   ASSERT_EQ(shell("myriad simulate localize --duration 0.3").status, 0);
   int examples = 0;
   for (const auto& file : std::filesystem::directory_iterator(source / "configs")) {
+    if (file.path().stem().string().starts_with("track_")) continue;
     const Outcome outcome = shell("myriad localize '" + file.path().string() +
                                   "' --map out/simulation/map.yaml --log out/simulation/log.clf"
                                   " --reference out/simulation/truth.tum --particles 1k --out run --video=false");
