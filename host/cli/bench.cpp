@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/bench_track.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/results.hpp"
@@ -24,20 +25,55 @@ struct Options {
   bool quiet = false;
   std::vector<std::uint64_t> particles;
   bench::Setup setup;
+  bench::TrackGrid track;
 };
 
-void declare(Settings& settings, Options& options) {
+// Each command declares only the settings that it reads.
+struct FilterOptions : Options {};
+struct TrackOptions : Options {};
+
+void declare_common(Settings& settings, Options& options) {
   bench::Setup& setup = options.setup;
   settings.add("out", options.out, "The folder for the results.");
   settings.add("quiet", options.quiet, "Print nothing but errors.");
-  settings.add("particles", options.particles, "", {1, max_particles},
-               "The counts to time. Without them, the count grows until a step is slow.");
-  settings.add("seed", setup.seed, "Chooses the noise, and the simulated building.");
+  settings.add("seed", setup.seed, "Chooses the noise, and the simulated building and studio.");
   settings.add("backend", setup.backend, backend_names(), "What to time; auto takes every back end that works.");
   settings.add("threads", setup.threads, "", {0, max_threads}, "CPU threads; 0 is one for each core.");
-  settings.add("map", setup.map, "Time localization on this map, in place of a simulated one.");
-  settings.add("log", setup.log, "The log for that map.");
-  settings.add("initial_pose", setup.initial_pose, "The pose at its first scan.");
+}
+
+void declare_filters(Settings& settings, Options& options) {
+  settings.add(
+      "particles", options.particles, "", {1, max_particles},
+      "The counts at which to time the engine and the localizer. Without them, the count grows until a step is slow.");
+  settings.add("map", options.setup.map, "Time localization on this map, in place of a simulated one.");
+  settings.add("log", options.setup.log, "The log for that map.");
+  settings.add("initial_pose", options.setup.initial_pose, "The pose at its first scan.");
+}
+
+void declare_track(Settings& settings, bench::TrackGrid& grid, const std::string& particles_key) {
+  settings.add(
+      particles_key, grid.particles, "", {256, max_particles},
+      "The body tracker's counts. Without them: 256, 1,024 and 2,048 on the CPU; 4,096, 65,536 and 1M on a GPU.");
+  settings.add("layers", grid.layers, "", {1, 1000},
+               "The body tracker's layers, each with each count. Without them: 4 and 14, and on a GPU also 10.");
+  settings.add("duration", grid.duration, "s", {0.05, 1e9}, "How much of the handstand to track. Without it, all.");
+}
+
+void declare(Settings& settings, FilterOptions& options) {
+  declare_common(settings, options);
+  declare_filters(settings, options);
+}
+
+void declare(Settings& settings, TrackOptions& options) {
+  declare_common(settings, options);
+  declare_track(settings, options.track, "particles");
+}
+
+// A count that the engine steps in a millisecond would keep the body tracker busy for hours, so it has its own.
+void declare(Settings& settings, Options& options) {
+  declare_common(settings, options);
+  declare_filters(settings, options);
+  declare_track(settings, options.track, "track_particles");
 }
 
 Table table_of(const std::vector<Timing>& timings) {
@@ -51,11 +87,18 @@ Table table_of(const std::vector<Timing>& timings) {
 }
 
 std::string text_of(const Table& table) {
-  const auto line = [](const auto& row) {
-    return fmt::format("  {:<26}{:>11}{:>12}{:>13}{:>10}\n", row[0], row[1], row[2], row[3], row[4]);
-  };
-  std::string text = line(table.header);
-  for (const auto& row : table.rows) text += line(row);
+  std::vector<std::vector<std::string>> rows{table.header};
+  rows.insert(rows.end(), table.rows.begin(), table.rows.end());
+  std::vector<std::size_t> widths(table.header.size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    text += fmt::format("  {:<{}}", row[0], widths[0]);
+    for (std::size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
+    text += '\n';
+  }
   return text;
 }
 
@@ -83,72 +126,115 @@ Json json_of(const std::vector<Timing>& timings) {
   return rows;
 }
 
-void run_jobs(const std::vector<Job>& jobs, const Options& options, const Settings& settings) {
-  settings.require("out");
+std::string describe_devices(const bench::Setup& setup) {
   std::string devices;
-  for (const Device* device : bench::devices(options.setup)) {
-    devices += (devices.empty() ? "" : " and ") + describe(*device, options.setup.threads);
+  for (const Device* device : bench::devices(setup)) {
+    devices += (devices.empty() ? "" : " and ") + describe(*device, setup.threads);
   }
-  const Interruption interrupted;
-  OutputFolder folder(options.out);
-  Page page("Benchmark", devices);
-  Json results{{"command", "bench"}, {"devices", devices}};
-  if (!options.quiet) fmt::print("Back ends: {}\n", devices);
-
-  std::vector<Figure> plots;
-  std::vector<Table> tables;
-  for (const Job& job : jobs) {
-    ProgressBar bar(options.quiet);
-    const bench::Sweep sweep = bench::sweep(job, options.particles, [&](double share, const std::string& status) {
-      bar.update(share, status);
-      return !interrupted;
-    });
-    bar.erase();
-    const Table table = table_of(sweep.timings);
-    const std::string plot = plot_of(job, sweep.timings).svg();
-    std::string text = fmt::format("\n{}\n{}", job.title, text_of(table));
-    for (const Timing& most : sweep.real_time) {
-      text += fmt::format("  30 Hz holds up to {} particles with {}\n", compact(most.particles), most.filter);
-      page.add_headline(fmt::format("{} at 30 Hz: {}", job.name, most.filter), compact(most.particles));
-    }
-    if (!options.quiet) fmt::print("{}", text);
-    plots.push_back({plot});
-    tables.push_back(table);
-    folder.open(job.name + ".svg") << plot;
-    results[job.name] = {
-        {"title", job.title}, {"timings", json_of(sweep.timings)}, {"most_at_30_hz", json_of(sweep.real_time)}};
-  }
-
-  page.add_section("Time against count", "Each time is the median of five batches of steps.");
-  page.add_figures(plots);
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
-    page.add_section(jobs[i].title, "The speed-up is over the baseline on the same processor.");
-    page.add_table(tables[i]);
-  }
-
-  for (const char* stale : {"engine.svg", "localize.svg"}) folder.drop_stale(stale);
-  const std::string stop = "interrupted; the results hold what was timed until then";
-  results["interrupted"] = static_cast<bool>(interrupted);
-  commit_results(folder, results, std::move(page), interrupted ? std::vector{stop} : std::vector<std::string>{},
-                 settings);
-  if (!options.quiet) fmt::print("\nReport: {}\n", (options.out / "report.html").string());
-  if (interrupted) throw std::runtime_error(stop);
+  return devices;
 }
 
-template <auto... MakeJob>
-void run(const Options& options, const Settings& settings) {
-  run_jobs({MakeJob(options.setup)...}, options, settings);
+/// Runs sweeps one after another, and gathers their results.
+class Benchmark {
+ public:
+  explicit Benchmark(const Options& options)
+      : options_(options),
+        devices_(describe_devices(options.setup)),
+        folder_(options.out),
+        page_("Benchmark", devices_) {
+    print(fmt::format("Back ends: {}\n", devices_));
+  }
+
+  void time(const Job& job) {
+    const bench::Sweep sweep = bench::sweep(job, options_.particles, progress());
+    add(job.name, job.title,
+        "Each time is the median of five batches of steps. The speed-up is over the baseline on the same processor.",
+        plot_of(job, sweep.timings), table_of(sweep.timings),
+        {{"timings", json_of(sweep.timings)}, {"most_at_30_hz", json_of(sweep.real_time)}});
+    for (const Timing& most : sweep.real_time) {
+      print(fmt::format("  30 Hz holds up to {} particles with {}\n", compact(most.particles), most.filter));
+      page_.add_headline(fmt::format("{} at 30 Hz: {}", job.name, most.filter), compact(most.particles));
+    }
+  }
+
+  void time_tracker() {
+    if (interrupted_) return;
+    const bench::TrackSweep sweep = bench::sweep_track(options_.setup, options_.track, progress());
+    add("track", fmt::format("Body tracking, {} frames of a handstand before four cameras", sweep.frames),
+        "Under each annealed filter is a plain one that scores as many poses. A frame's time is the median, with the "
+        "work on the images but without rendering or the search at the start. Poses a second are those of the "
+        "annealing "
+        "loop alone. The error is that of the smoothed motion, over shoulders, elbows, wrists, hips, knees and ankles.",
+        plot_of(sweep), table_of(sweep), json_of(sweep));
+  }
+
+  void finish(const Settings& settings) {
+    for (const char* stale : {"engine.svg", "localize.svg", "track.svg"}) folder_.drop_stale(stale);
+    const std::string stop = "interrupted; the results hold what was timed until then";
+    results_["interrupted"] = static_cast<bool>(interrupted_);
+    commit_results(folder_, results_, page_, interrupted_ ? std::vector{stop} : std::vector<std::string>{}, settings);
+    print(fmt::format("\nReport: {}\n", (options_.out / "report.html").string()));
+    if (interrupted_) throw std::runtime_error(stop);
+  }
+
+ private:
+  bench::Progress progress() {
+    return [this](double share, const std::string& status) {
+      bar_.update(share, status);
+      return !interrupted_;
+    };
+  }
+
+  void print(const std::string& text) {
+    bar_.erase();
+    if (!options_.quiet) fmt::print("{}", text);
+  }
+
+  void add(const std::string& name, const std::string& title, std::string_view method, const Plot& plot,
+           const Table& table, const Json& figures) {
+    print(fmt::format("\n{}\n{}", title, text_of(table)));
+    const std::string picture = plot.svg();
+    folder_.open(name + ".svg") << picture;
+    page_.add_section(title, method);
+    page_.add_figures({{picture}});
+    page_.add_table(table);
+    results_[name] = {{"title", title}};
+    results_[name].update(figures);
+  }
+
+  const Options& options_;
+  std::string devices_;
+  Interruption interrupted_;
+  OutputFolder folder_;
+  Page page_;
+  Json results_{{"command", "bench"}, {"devices", devices_}};
+  ProgressBar bar_{options_.quiet};
+};
+
+template <class CommandOptions, auto... MakeJob>
+void run(const CommandOptions& options, const Settings& settings) {
+  settings.require("out");
+  const std::vector<Job> jobs{MakeJob(options.setup)...};
+  Benchmark benchmark(options);
+  for (const Job& job : jobs) benchmark.time(job);
+  if constexpr (!std::is_same_v<CommandOptions, FilterOptions>) benchmark.time_tracker();
+  benchmark.finish(settings);
 }
 
 }  // namespace
 
 Command bench_all_command() {
-  return {"bench all", "Time the engine and the localizer over particle counts, beside their baselines.",
-          run<bench::engine_job, bench::localize_job>};
+  return {"bench all", "Time the engine, the localizer and the body tracker, beside their baselines.",
+          run<Options, bench::engine_job, bench::localize_job>};
 }
-Command bench_engine_command() { return {"bench engine", "Time the engine's step alone.", run<bench::engine_job>}; }
+Command bench_engine_command() {
+  return {"bench engine", "Time the engine's step alone.", run<FilterOptions, bench::engine_job>};
+}
 Command bench_localize_command() {
-  return {"bench localize", "Time a whole localizer update.", run<bench::localize_job>};
+  return {"bench localize", "Time a whole localizer update.", run<FilterOptions, bench::localize_job>};
+}
+Command bench_track_command() {
+  return {"bench track", "Time the body tracker over particles and layers, against its error.", run<TrackOptions>};
 }
 
 }  // namespace myriad

@@ -25,9 +25,9 @@ TEST_F(Program, DemoCapturesTheWholeRecordingOfAHandstandToo) {
 }
 
 TEST_F(Program, BenchTimesEachFilterAtEachCount) {
-  const Outcome outcome = shell("myriad bench --particles 100,1k --backend cpu --threads 1");
-  ASSERT_EQ(outcome.status, 0) << outcome.err;
   for (const std::string job : {"engine", "localize"}) {
+    const Outcome outcome = shell("myriad bench " + job + " --particles 100,1k --backend cpu --threads 1");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
     const auto timings = read_json("out/bench/summary.json")[job]["timings"];
     ASSERT_EQ(timings.size(), 4);
     EXPECT_EQ(timings[1]["filter"], "scalar baseline");
@@ -35,6 +35,27 @@ TEST_F(Program, BenchTimesEachFilterAtEachCount) {
     EXPECT_DOUBLE_EQ(timings[3]["speedup"], timings[1]["ms"].get<double>() / timings[3]["ms"].get<double>());
     EXPECT_THAT(read("out/bench/" + job + ".svg"), HasSubstr("30 Hz"));
   }
+}
+
+TEST_F(Program, BenchTracksAWholeRecordingBesideAPlainFilterOfEqualCost) {
+  const Outcome outcome =
+      shell("myriad bench --particles 100 --track-particles 256 --layers 4 --duration 0.1 --backend cpu");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const auto summary = read_json("out/bench/summary.json");
+  EXPECT_TRUE(summary.contains("engine") && summary.contains("localize"));
+  EXPECT_EQ(summary["track"]["frames"], 6);
+  const auto timings = summary["track"]["timings"];
+  ASSERT_EQ(timings.size(), 2);
+  EXPECT_EQ(timings[1]["particles"], 256 * 4);
+  EXPECT_EQ(timings[1]["layers"], 1);
+  EXPECT_LT(timings[0]["mean_error"].get<double>(), 0.2);  // No limb counts as lost within this.
+  EXPECT_GT(timings[0]["poses_per_second"].get<double>(), 0);
+  EXPECT_THAT(outcome.out, HasSubstr("cpu, annealed"));
+  EXPECT_THAT(read("out/bench/track.svg"), HasSubstr("cpu, 4 layers"));
+}
+
+TEST_F(Program, BenchRefusesACountThatTheBodyTrackerCannotTake) {
+  expect_refusal("myriad bench track --particles 1k,100", {"particles", "256"});
 }
 
 TEST_F(Program, TheManualListsTheSettingsAsDeclared) {
