@@ -33,13 +33,15 @@ class TimedTracker {
   }
 
   TrackTiming finish(const JointTable& truth) {
-    TrackTiming timing{tracker_.device().backend(), tracker_.particles(), layers_, startup_seconds_, NAN, NAN, NAN};
+    TrackTiming timing{
+        tracker_.device().backend(), tracker_.particles(), layers_, startup_seconds_, NAN, NAN, NAN, NAN};
     if (ms_.empty()) return timing;
     std::ranges::sort(ms_);
     timing.ms = ms_[ms_.size() / 2];
     const BodyTracker::Work work = tracker_.work();
-    timing.poses_per_second =
-        static_cast<double>(work.poses - startup_work_.poses) / (work.seconds - startup_work_.seconds);
+    const auto poses = static_cast<double>(work.poses - startup_work_.poses);
+    timing.poses_per_frame = poses / static_cast<double>(ms_.size());
+    timing.poses_per_second = poses / (work.seconds - startup_work_.seconds);
     const BodyMotion motion = tracker_.motion();
     timing.error = joint_errors(motion.animation, motion.times, truth).mean;
     return timing;
@@ -57,7 +59,7 @@ class TimedTracker {
 TrackGrid filled(TrackGrid grid, Backend backend) {
   using Counts = std::vector<std::uint64_t>;
   const bool is_gpu = backend == Backend::cuda;
-  if (grid.particles.empty()) grid.particles = is_gpu ? Counts{4096, 65536, 1'000'000} : Counts{256, 1024, 2048};
+  if (grid.particles.empty()) grid.particles = is_gpu ? Counts{4096, 65536, 1'000'000} : Counts{256, 2048};
   if (grid.layers.empty()) grid.layers = is_gpu ? Counts{4, 10, 14} : Counts{4, 14};
   std::ranges::sort(grid.particles);
   std::ranges::sort(grid.layers);

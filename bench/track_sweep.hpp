@@ -19,13 +19,14 @@ struct TrackTiming {
   std::size_t particles, layers;
   double startup_seconds;  ///< Up to the first pose, which the other timings leave out.
   double ms;               ///< The median for `BodyTracker::update`, image work included.
+  double poses_per_frame;  ///< The mean, with any later searches.
   double poses_per_second;
   double error;  ///< In metres, of the smoothed motion. NaN, like `ms`, if the run got no further than the search.
 };
 
 struct TrackSweep {
   std::size_t frames = 0;
-  /// Each annealed filter is followed by the plain one that scores as many poses, if there is room for that.
+  /// Each annealed filter is followed by the plain one with the particles of all its layers, if there is room for that.
   std::vector<TrackTiming> timings;
 };
 

@@ -51,9 +51,8 @@ void declare_filters(Settings& settings, Options& options) {
 }
 
 void declare_track(Settings& settings, bench::TrackGrid& grid, const std::string& particles_key) {
-  settings.add(
-      particles_key, grid.particles, "", {256, max_particles},
-      "The body tracker's counts. Without them: 256, 1,024 and 2,048 on the CPU; 4,096, 65,536 and 1M on a GPU.");
+  settings.add(particles_key, grid.particles, "", {256, max_particles},
+               "The body tracker's counts. Without them: 256 and 2,048 on the CPU; 4,096, 65,536 and 1M on a GPU.");
   settings.add("layers", grid.layers, "", {1, 1000},
                "The body tracker's layers, each with each count. Without them: 4 and 14, and on a GPU also 10.");
   settings.add("duration", grid.duration, "s", {0.05, 1e9}, "How much of the handstand to track. Without it, all.");
@@ -161,7 +160,8 @@ class Benchmark {
     if (interrupted_) return;
     const bench::TrackSweep sweep = bench::sweep_track(options_.setup, options_.track, progress());
     add("track", fmt::format("Body tracking, {} frames of a handstand before four cameras", sweep.frames),
-        "Under each annealed filter is a plain one that scores as many poses. A frame's time is the median, with the "
+        "Under each annealed filter is a plain one with the particles of all its layers. A frame's time is the median, "
+        "with the "
         "work on the images but without rendering or the search at the start. Poses a second are those of the "
         "annealing "
         "loop alone. The error is that of the smoothed motion, over shoulders, elbows, wrists, hips, knees and ankles.",

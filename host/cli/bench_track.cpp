@@ -20,11 +20,12 @@ std::string fixed(double number, int decimals) {
 }  // namespace
 
 Table table_of(const TrackSweep& sweep) {
-  Table table{{"filter", "particles", "layers", "ms a frame", "frames/s", "poses/s", "error (mm)", "start-up (s)"}};
+  Table table{{"filter", "particles", "layers", "poses a frame", "ms a frame", "frames/s", "poses/s", "error (mm)",
+               "start-up (s)"}};
   for (const TrackTiming& timing : sweep.timings) {
     table.rows.push_back({fmt::format("{}, {}", to_string(timing.backend), filter_of(timing)),
-                          std::to_string(timing.particles), std::to_string(timing.layers), fixed(timing.ms, 1),
-                          fixed(1000 / timing.ms, 1),
+                          std::to_string(timing.particles), std::to_string(timing.layers),
+                          fixed(timing.poses_per_frame, 0), fixed(timing.ms, 1), fixed(1000 / timing.ms, 1),
                           std::isfinite(timing.poses_per_second) ? compact(timing.poses_per_second) : "-",
                           fixed(1000 * timing.error, 1), fixed(timing.startup_seconds, 2)});
   }
@@ -54,6 +55,7 @@ Json json_of(const TrackSweep& sweep) {
                     {"backend", to_string(timing.backend)},
                     {"particles", timing.particles},
                     {"layers", timing.layers},
+                    {"poses_per_frame", timing.poses_per_frame},
                     {"ms", timing.ms},
                     {"frames_per_second", 1000 / timing.ms},
                     {"poses_per_second", timing.poses_per_second},

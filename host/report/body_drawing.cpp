@@ -1,6 +1,7 @@
 #include "report/body_drawing.hpp"
 
 #include <algorithm>
+#include <numbers>
 #include <opencv2/imgproc.hpp>
 
 #include "report/canvas.hpp"
@@ -19,6 +20,18 @@ cv::Mat scaled(const cv::Mat& image, cv::Size size) {
 Colour colour_of(const Bone& bone) {
   if (bone.name.starts_with("left")) return body_colours::left;
   return bone.name.starts_with("right") ? body_colours::right : body_colours::middle;
+}
+
+/// A ring that faces the camera and reaches from the chin to the top of the head.
+std::vector<Point> head_outline(const Camera& camera, const Eigen::Vector3d& head, const Eigen::Vector3d& top) {
+  constexpr int sides = 20;
+  const Eigen::Vector3d centre = head + 0.42 * (top - head), sight = (centre - camera.centre()).normalized();
+  const Eigen::Vector3d radius = (top - centre).norm() * sight.unitOrthogonal();
+  std::vector<Point> ring(sides + 1);
+  for (int i = 0; i <= sides; ++i) {
+    ring[i] = pixel_of(camera, centre + Eigen::AngleAxisd(2 * std::numbers::pi * i / sides, sight) * radius);
+  }
+  return ring;
 }
 
 }  // namespace
@@ -57,7 +70,7 @@ cv::Mat draw_view(const Camera& camera, const View& view, cv::Size size) {
 void draw_skeleton(cv::Mat& picture, const Camera& camera, const Body& body, int width) {
   struct Stick {
     double depth;
-    std::array<Point, 2> ends;
+    std::vector<Point> line;
     Colour colour;
   };
   std::vector<Stick> sticks;
@@ -65,17 +78,20 @@ void draw_skeleton(cv::Mat& picture, const Camera& camera, const Body& body, int
     const Bone& bone = body.bones[i];
     if (bone.parent < 0) continue;
     const Eigen::Vector3d &from = body.joints[bone.parent], &to = body.joints[i];
-    const std::array ends{pixel_of(camera, from), pixel_of(camera, to)};
-    if (!is_finite(ends[0]) || !is_finite(ends[1])) continue;
-    sticks.push_back({(camera.camera_from_world * ((from + to) / 2)).z(), ends, colour_of(bone)});
+    const double depth = (camera.camera_from_world * ((from + to) / 2)).z();
+    if (!(depth > 0)) continue;
+    const bool is_head = bone.name == "head_top";
+    sticks.push_back(
+        {depth, is_head ? head_outline(camera, from, to) : std::vector{pixel_of(camera, from), pixel_of(camera, to)},
+         colour_of(bone)});
   }
   std::ranges::sort(sticks, std::greater{}, &Stick::depth);
 
   // A dark edge keeps the figure legible on any ground.
-  for (const Stick& stick : sticks) canvas::line(picture, stick.ends, palette::night, width + 2);
+  for (const Stick& stick : sticks) canvas::line(picture, stick.line, palette::night, width + 2);
   for (const Stick& stick : sticks) {
-    canvas::line(picture, stick.ends, stick.colour, width);
-    canvas::dot(picture, stick.ends[1], 0.8 * width, stick.colour);
+    canvas::line(picture, stick.line, stick.colour, width);
+    if (stick.line.size() == 2) canvas::dot(picture, stick.line.back(), 0.8 * width, stick.colour);
   }
 }
 
