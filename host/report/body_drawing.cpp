@@ -18,6 +18,7 @@ cv::Mat scaled(const cv::Mat& image, cv::Size size) {
 }
 
 Colour colour_of(const Bone& bone) {
+  if (bone.name.ends_with("clavicle")) return body_colours::middle;  // It runs up the spine.
   if (bone.name.starts_with("left")) return body_colours::left;
   return bone.name.starts_with("right") ? body_colours::right : body_colours::middle;
 }

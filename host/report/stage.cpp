@@ -98,10 +98,11 @@ cv::Mat Stage::draw(cv::Size size, const Vector3d& target, double turn, const Bo
 cv::Mat Stage::draw_plan(int side, const Body& body) const {
   std::vector<Vector3d> places{on_floor(focus_)};
   for (const Camera& camera : cameras_) places.push_back(on_floor(camera.centre()));
+  if (!body.joints.empty()) places.push_back(on_floor(body.joints.front()));
   const Vector3d middle = middle_of(places);
   double reach = 1;
   for (const Vector3d& place : places) reach = std::max(reach, (place - middle).norm());
-  const Camera eye = looking_at(middle, middle + 100 * reach * up_, along_, {side, side}, 2.3 * reach);
+  const Camera eye = looking_at(middle, middle + 100 * reach * up_, along_, {side, side}, 2.5 * reach);
 
   cv::Mat picture(side, side, CV_8UC3, canvas::bgr(plan_colour));
   draw_cameras(picture, eye, 0.2 * reach);
