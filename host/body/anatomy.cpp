@@ -141,7 +141,7 @@ Anatomy::Anatomy(const Skeleton& skeleton) : skeleton(skeleton) {
   low.segment(size_field, factors) = 0.6F;
   high.segment(size_field, factors) = 1.5F;
   low[size_field] = 0.4F;
-  high[size_field] = 1.35F;
+  high[size_field] = 1.12F;
 
   int field = size_field + factors;
   for (const Skeleton::Joint& joint : skeleton.joints) {

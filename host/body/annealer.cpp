@@ -1,5 +1,6 @@
 #include "body/annealer.hpp"
 
+#include <Eigen/Cholesky>
 #include <chrono>
 
 namespace myriad::body {
@@ -14,14 +15,28 @@ FilterSettings filter_settings(const BodyTrackerSettings& settings) {
           .resample_below = 1};
 }
 
+/// The lower Cholesky factor of the first layer's covariance. As a limb's fields follow the trunk's, its columns move
+/// that limb alone, and crossover can take them whole.
+Eigen::MatrixXf basis_for(const Anatomy& anatomy, const Observations& seen, const Plan& plan) {
+  const auto scale = plan.sd.matrix().asDiagonal();
+  if (plan.slack == infinity) return scale;
+  Eigen::MatrixXf precision = scale * steepness(anatomy, seen, plan.start, plan.sd) * scale / plan.slack;
+  precision.diagonal().array() += 1;
+  // Factored from the last field to the first, its inverse is the lower factor of the covariance.
+  const Eigen::LLT<Eigen::MatrixXf> reversed(precision.reverse());
+  const Eigen::MatrixXf inverse = reversed.matrixU().solve(Eigen::MatrixXf::Identity(field_count, field_count));
+  return scale * inverse.reverse();
+}
+
 }  // namespace
 
 Annealer::Annealer(const Anatomy& anatomy, const BodyTrackerSettings& settings)
     : anatomy_(anatomy),
-      filter_(Body{anatomy.rig}, filter_settings(settings)),
+      filter_(Body{anatomy.rig, {}}, filter_settings(settings)),
       cells_on_device_(filter_.device()),
       buffers_(filter_.device(), filter_.device(), filter_.device(), filter_.device(), filter_.device(),
-               filter_.device()) {}
+               filter_.device()),
+      basis_(filter_.device()) {}
 
 void Annealer::look_at(const Observations& seen) {
   seen_ = &seen;
@@ -40,8 +55,18 @@ Evidence Annealer::upload(const Selection& selection) {
 Pose Annealer::run(const Plan& plan) {
   const auto began = std::chrono::steady_clock::now();
   const auto as_state = [](const Fields& fields) { return bytes_as<State<float>>(fields); };
-  filter_.model().rig = anatomy_.rig_for(plan.start);
-  filter_.predict({plan.start.state(), as_state(plan.sd), last_mean_, plan.keeps_cloud ? 1.0F : 0.0F});
+  const Eigen::MatrixXf basis = basis_for(anatomy_, *seen_, plan);
+  std::vector<float> rows;
+  Chart chart{plan.start.state(), {}, {}};
+  for (int i = 0; i < field_count; ++i) {
+    const auto row = basis.row(i).head(i + 1);
+    rows.insert(rows.end(), row.begin(), row.end());
+    chart.first_used[i] = std::find_if(row.begin(), row.end(), [](float x) { return x != 0; }) - row.begin();
+  }
+  basis_.assign(rows);
+  chart.basis = basis_.span();
+  filter_.model() = {anatomy_.rig_for(plan.start), chart};
+  filter_.predict({last_mean_, plan.keeps_cloud ? 1.0F : 0.0F});
 
   AnnealingLayer<State<float>> layer{.survival = 0.05F};
   for (std::size_t limb = 0; !plan.focus.limb && limb < anatomy_.limbs.size(); ++limb) {
@@ -58,15 +83,15 @@ Pose Annealer::run(const Plan& plan) {
     }
     filter_.anneal(evidence, layer);
     last_mean_ = filter_.estimate().mean;
-    pose.fields = Fields::Map(last_mean_.field);
-    layer.spread = 0.6F;
+    pose.fields = plan.start.fields + (basis * Fields::Map(last_mean_.field).matrix()).array();
+    layer.spread = 0.55F;
     layer.crossover = 0.3F;
-    layer.diffusion = as_state(plan.sd * 0.1F * std::pow(0.9F, k));
+    layer.diffusion = as_state(Fields::Constant(0.1F * std::pow(0.9F, k)));
   }
   work_.poses += filter_.size() * plan.layers;
   work_.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
 
-  pose.fields = (plan.sd > 0).select(pose.fields.max(anatomy_.low).min(anatomy_.high), plan.start.fields);
+  pose.fields = pose.fields.max(anatomy_.low).min(anatomy_.high);
   return pose.settled();
 }
 

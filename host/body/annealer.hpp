@@ -14,6 +14,7 @@ struct Plan {
   Springs springs;
   int layers;
   Focus focus;               ///< For the first layer; later ones narrow it.
+  float slack = infinity;    ///< About how much cost each direction of the first spread may add.
   bool keeps_cloud = false;  ///< Whether the last run's particles carry on.
 };
 
@@ -26,9 +27,7 @@ class Annealer {
   void look_at(const Observations& seen);
 
   Pose run(const Plan& plan);
-  float cost(const Pose& pose, const Springs& springs) const {
-    return cost_of(anatomy_, *seen_, cells_, pose, springs);
-  }
+  float cost(const Pose& pose) const { return cost_of(anatomy_, *seen_, cells_, pose); }
 
   const Anatomy& anatomy() const { return anatomy_; }
   const ParticleFilter<Body>& filter() const { return filter_; }
@@ -43,6 +42,7 @@ class Annealer {
   std::vector<std::uint8_t> cells_;
   Buffer<std::uint8_t> cells_on_device_;
   std::tuple<Buffer<Sight>, Buffer<OutlinePoint>, Buffer<Probe>, Buffer<Mark>, Buffer<Contact>, Buffer<Habit>> buffers_;
+  Buffer<float> basis_;
   State<float> last_mean_{};
   BodyTracker::Work work_;
   int phase_ = 0;

@@ -194,7 +194,7 @@ class BodyTracker::Implementation {
       Observations seen =
           observe(views, {sighting.points, 0.25 * height, height / 180.0F}, sighting.landmarks, 0.15 * height);
       annealer_.look_at(seen);
-      const Pose found = find_pose(annealer_, sighting, studio_.up, follower_ ? std::optional(pose()) : std::nullopt);
+      const Pose found = find_pose(annealer_, sighting, studio_, follower_ ? std::optional(pose()) : std::nullopt);
       const Follower follower({.pose = found, .time = time, .age = follower_ ? follower_->track().age : 0});
       if (Attempt attempt = judged(follower, std::move(seen), views); attempt.status == Status::tracking)
         return attempt;

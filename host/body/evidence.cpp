@@ -25,17 +25,15 @@ class Drawing {
     return nearest;
   }
 
-  /// Whether a point of a capsule's rim shows, with more of the body behind it.
-  bool is_inner_edge(int capsule, float t, float side) const {
+  /// Whether a nearer capsule covers a point of this one's rim.
+  bool is_hidden(int capsule, float t, float side) const {
+    constexpr float apart = 1.01F;
     const Vec2<float> point = strokes[capsule].rim_at(t, side);
-    bool is_backed = false;
     for (int c = 0; c < std::ssize(strokes); ++c) {
-      if (c == capsule || strokes[c].distance_to(point) > 0) continue;
-      constexpr float apart = 1.01F;
-      if (apart * nearness_at(c, strokes[c].share_along(point)) > nearness_at(capsule, t)) return false;
-      is_backed = true;
+      if (c == capsule || strokes[c].distance_to(point) > -1) continue;
+      if (apart * nearness_at(c, strokes[c].share_along(point)) > nearness_at(capsule, t)) return true;
     }
-    return is_backed;
+    return false;
   }
 
   std::vector<Stroke<float>> strokes;
@@ -60,7 +58,7 @@ void add_outline(std::vector<OutlinePoint>& points, const Observation& seen, con
     float distances[max_capsules], nearest = infinity, nearest_still = infinity;
     int still = 0;
     for (int c = 0; c < std::ssize(body.strokes); ++c) {
-      distances[c] = body.strokes[c].distance_to(seen.outline[i]);
+      distances[c] = body.strokes[c].distance_to(seen.outline[i].at);
       nearest = std::min(nearest, distances[c]);
       if (!(moving >> c & 1) && distances[c] < nearest_still)
         std::tie(nearest_still, still) = std::pair(distances[c], c);
@@ -71,7 +69,7 @@ void add_outline(std::vector<OutlinePoint>& points, const Observation& seen, con
     for (int c = 0; c < std::ssize(body.strokes); ++c) {
       if (moving >> c & 1 && distances[c] < std::max(nearest, 0.0F) + focus.margin) capsules |= 1U << c;
     }
-    if (capsules & moving) points.push_back({seen.outline[i], capsules, 1.0F * outline_spacing * focus.thinning});
+    if (capsules & moving) points.push_back({seen.outline[i].at, capsules, seen.outline[i].weight * focus.thinning});
   }
 }
 
@@ -90,9 +88,16 @@ void along(const Drawing& body, std::uint32_t capsules, float spacing, const Foc
 
 }  // namespace
 
+Springs ease(const Anatomy& anatomy, const Pose& pose) {
+  const Fields give = 1 + (pose.fields - anatomy.rest).abs() / 0.25F;
+  Fields pull = 200.0F * anatomy.is_angle * anatomy.stiffness / give + 1500.0F * anatomy.is_proportion;
+  pull[size_field] = 1000.0F;
+  return {anatomy.rest, pull};
+}
+
 Selection::Selection(const Anatomy& anatomy, const Observations& seen, const Pose& pose, const Focus& focus,
                      const Springs& springs)
-    : near(2.0F), far(20.0F), overlap_weight(3e4F) {
+    : of_marks{2.0F, 20.0F}, of_discs{2.0F, 30.0F}, of_outline{2.0F, 15.0F}, overlap_weight(3e4F) {
   const Rig& rig = anatomy.rig;
   const Figure<float> figure = anatomy.figure(pose);
   const std::uint32_t moving = focus.limb ? focus.limb->capsules : ~0U >> (max_capsules - rig.capsule_count);
@@ -118,13 +123,19 @@ Selection::Selection(const Anatomy& anatomy, const Observations& seen, const Pos
     view.capsules = moving;
     for (std::uint32_t i = view.outline.begin; i < view.outline.end; ++i) view.capsules |= outline[i].capsules;
     view.discs = append(probes, [&](auto& all) {
-      along(body, moving, 9.0F, focus, [&](int c, float t, float length) { all.push_back({c, t, 0, 1.0F * length}); });
+      along(body, moving, 9.0F, focus, [&](int c, float t, float length) { all.push_back({c, t, 0, 2.0F * length}); });
     });
     view.rims = append(probes, [&](auto& all) {
-      if (one.edges.empty() || focus.margin > 15.0F || focus.margin == 0) return;
+      if (one.edges.empty() || focus.use == Focus::roughly) return;
       along(body, moving & slender, 7.0F, focus, [&](int c, float t, float length) {
+        const float weight = 0.6F * length;
         for (const float side : {-1.0F, 1.0F}) {
-          if (body.is_inner_edge(c, t, side)) all.push_back({c, t, side, 0.3F * length});
+          if (!focus.limb && body.is_hidden(c, t, side)) {
+            view.base += weight * 1.2F;
+          } else if (focus.use == Focus::to_compare || focus.limb ||
+                     one.outside(body.strokes[c].rim_at(t, side)) < -2.0F) {
+            all.push_back({c, t, side, weight});  // On the outline, the silhouette does the same work.
+          }
         }
       });
     });
@@ -148,14 +159,15 @@ std::vector<std::uint8_t> all_cells(const Observations& seen) {
   return cells;
 }
 
-float cost_of(const Anatomy& anatomy, const Observations& seen, std::span<const std::uint8_t> cells, const Pose& pose,
-              const Springs& springs) {
+float cost_of(const Anatomy& anatomy, const Observations& seen, std::span<const std::uint8_t> cells, const Pose& pose) {
   const auto in_place = [](const auto& values) {
     return Span<std::decay_t<decltype(values[0])>>{values.data(), static_cast<std::uint32_t>(values.size())};
   };
+  Body body{anatomy.rig_for(pose), {pose.state(), {}, {}}};
+  std::ranges::fill(body.chart.first_used, field_count);
   // Poses are compared by this, so it must not depend on the pose which points count.
-  const Selection selection(anatomy, seen, pose, {.margin = 1e3}, springs);
-  return -Body{anatomy.rig_for(pose)}.log_likelihood(pose.state(), selection.evidence(in_place(cells), in_place));
+  const Selection selection(anatomy, seen, pose, {.margin = 1e3, .use = Focus::to_compare}, ease(anatomy, pose));
+  return -body.log_likelihood(State<float>{}, selection.evidence(in_place(cells), in_place));
 }
 
 float agreement(const Rig& rig, const Figure<float>& figure, const Observation& seen) {
@@ -172,21 +184,73 @@ float agreement(const Rig& rig, const Figure<float>& figure, const Observation& 
   if (seen.silhouette.empty()) return total > 0 ? sum / total : NAN;
 
   const Drawing body(rig, figure, seen.camera);
-  const LookupTable silhouette{seen.silhouette.data(), static_cast<std::uint32_t>(seen.size.width),
-                               static_cast<std::uint32_t>(seen.size.height)};
   float inside = 0, discs = 0, covered = 0, points = 1;
   along(body, ~0U, 6, {}, [&](int c, float t, float length) {
-    const float outside = pixels_per_level * (silhouette.at(body.strokes[c].centre_at(t)) - outline_level);
+    const float outside = seen.outside(body.strokes[c].centre_at(t));
     inside += length * fit(outside + body.strokes[c].radius_at(t) / 2, tolerance);
     discs += length;
   });
-  for (const Vec2<float>& point : seen.outline) {
-    const float distance = body.distance_to(point);
-    covered += fit(distance, tolerance);
-    points += distance < foreign;
+  for (const OutlinePoint& point : seen.outline) {
+    const float distance = body.distance_to(point.at);
+    covered += point.weight * fit(distance, tolerance);
+    points += point.weight * (distance < foreign);
   }
   const float of_silhouette = inside / discs * std::min(1.0F, covered / points);
   return total > 0 ? (of_silhouette + sum / total) / 2 : of_silhouette;
+}
+
+Eigen::MatrixXf steepness(const Anatomy& anatomy, const Observations& seen, const Pose& pose, const Fields& free) {
+  // How far the outline moves across itself, and each keypoint's node in any direction.
+  struct Gauge {
+    int capsule;
+    Vec2<float> at;
+    float weight;
+  };
+  const Rig& rig = anatomy.rig;
+  const Figure<float> figure = anatomy.figure(pose);
+  std::vector<std::vector<Gauge>> gauges(seen.size());
+  for (std::size_t v = 0; v < seen.size(); ++v) {
+    if (seen[v].silhouette.empty()) continue;
+    const Drawing body(rig, figure, seen[v].camera);
+    for (int c = 0; c < rig.capsule_count; ++c) {
+      const Stroke<float>& stroke = body.strokes[c];
+      const auto add = [&](Vec2<float> at, float length) {
+        if (body.distance_to(at) > -1) gauges[v].push_back({c, at, std::sqrt(length)});
+      };
+      for (const float t : {0.2F, 0.8F}) {
+        for (const float side : {-1.0F, 1.0F}) add(stroke.rim_at(t, side), body.length(c) / 2);
+      }
+      add(stroke.centre_at(-stroke.radius / body.length(c)), stroke.radius);
+      add(stroke.centre_at(1 + stroke.radius_at(1) / body.length(c)), stroke.radius_at(1));
+    }
+  }
+  std::vector<float> readings;
+  const auto read = [&](const Figure<float>& placed) {
+    readings.clear();
+    for (std::size_t v = 0; v < seen.size(); ++v) {
+      Stroke<float> stroke{};
+      int drawn = -1;
+      for (const Gauge& gauge : gauges[v]) {
+        if (std::exchange(drawn, gauge.capsule) != gauge.capsule) draw(rig, placed, seen[v].camera, drawn, stroke);
+        readings.push_back(gauge.weight * stroke.distance_to(gauge.at));
+      }
+      for (const Mark& mark : seen[v].marks) {
+        const Vec2<float> at = seen[v].camera(placed.nodes[mark.node]).at;
+        for (const float value : {at.x, at.y}) readings.push_back(std::sqrt(30.0F) * mark.weight * value);
+      }
+    }
+    return Eigen::VectorXf(Eigen::VectorXf::Map(readings.data(), std::ssize(readings)));
+  };
+
+  constexpr float nudge = 3e-3F;
+  const Eigen::VectorXf base = read(figure);
+  Eigen::MatrixXf slopes = Eigen::MatrixXf::Zero(field_count, base.size());
+  for (int d = 0; d < field_count; ++d) {
+    Pose nudged = pose;
+    nudged.fields[d] += nudge;
+    if (free[d] > 0) slopes.row(d) = (read(anatomy.figure(nudged)) - base) / nudge;
+  }
+  return slopes * slopes.transpose();
 }
 
 }  // namespace myriad::body

@@ -15,7 +15,8 @@ using Observations = std::vector<Observation>;
 struct Focus {
   float margin = 0;                     ///< How far, in pixels, their parts stray from those of the pose in hand.
   const Anatomy::Limb* limb = nullptr;  ///< If set, nothing but this limb moves.
-  int thinning = 1, phase = 0;          ///< Takes every so many of the points.
+  enum { roughly, closely, to_compare } use = closely;
+  int thinning = 1, phase = 0;  ///< Takes every so many of the points.
 };
 
 /// What holds a pose where the images do not: a spring on each field.
@@ -29,6 +30,10 @@ struct Springs {
   }
 };
 
+/// A liking for ordinary proportions and for joints at rest, as it acts near a pose. It decides where the cameras
+/// cannot, as about depth in frontal views, and gives way once a joint is well bent.
+Springs ease(const Anatomy& anatomy, const Pose& pose);
+
 /// The arrays behind an `Evidence`, on the host.
 struct Selection {
   Selection(const Anatomy& anatomy, const Observations& seen, const Pose& pose, const Focus& focus,
@@ -36,7 +41,7 @@ struct Selection {
 
   /// `place` turns each array into a `Span`; `cells` are those of `all_cells`.
   Evidence evidence(Span<std::uint8_t> cells, auto&& place) const {
-    return {{place(views), cells, place(outline), place(probes), place(marks), near, far},
+    return {{place(views), cells, place(outline), place(probes), place(marks), of_marks, of_discs, of_outline},
             place(contacts),
             place(habits),
             overlap_weight};
@@ -48,14 +53,18 @@ struct Selection {
   std::vector<Mark> marks;
   std::vector<Contact> contacts;
   std::vector<Habit> habits;
-  float near, far, overlap_weight;
+  Loss of_marks, of_discs, of_outline;
+  float overlap_weight;
 };
 
 std::vector<std::uint8_t> all_cells(const Observations& seen);
 
 /// The cost that annealing lowers, of one pose, on all the evidence.
-float cost_of(const Anatomy& anatomy, const Observations& seen, std::span<const std::uint8_t> cells, const Pose& pose,
-              const Springs& springs);
+float cost_of(const Anatomy& anatomy, const Observations& seen, std::span<const std::uint8_t> cells, const Pose& pose);
+
+/// How fast the cost rises around a pose that fits (its Gauss-Newton matrix), along the fields where `free` is
+/// positive.
+Eigen::MatrixXf steepness(const Anatomy& anatomy, const Observations& seen, const Pose& pose, const Fields& free);
 
 /// The share of a camera's evidence that a body explains; NaN if there is none.
 float agreement(const Rig& rig, const Figure<float>& figure, const Observation& seen);

@@ -1,5 +1,6 @@
 #include "body/follower.hpp"
 
+#include <algorithm>
 #include "body/search.hpp"
 
 namespace myriad::body {
@@ -22,8 +23,8 @@ void Follower::doubt(Annealer& annealer, int layers, bool is_labelled) {
   }
   const std::size_t turns = 2 * limbs.size() + 1, turn = steps_ % turns;
   if (turn > 0) {
-    if (turn % 1 != 0) return;
-    const Anatomy::Limb& limb = *limbs[(turn / 1) % limbs.size()];
+    if (turn % 2 != 0) return;
+    const Anatomy::Limb& limb = *limbs[(turn / 2) % limbs.size()];
     if (find_limb(annealer, track_.pose, limb)) {
       track_.velocity *= 1 - limb.fields;
     }
@@ -32,10 +33,9 @@ void Follower::doubt(Annealer& annealer, int layers, bool is_labelled) {
     Track rival = track_;
     rival.pose = kind == 0 ? turned_round(anatomy, track_.pose) : exchanged(anatomy, track_.pose, *left[kind - 1]);
     rival.velocity *= anatomy.is_position;
-    rival.time -= 2 / 60.0 * 0;
     const Fields sd = 0.015F * anatomy.is_position + 0.08F * anatomy.is_turn + 0.15F * anatomy.is_angle;
-    rival.pose = annealer.run({rival.pose, sd, ease(anatomy), layers, {.margin = 15, .thinning = 2}});
-    const float ratio = annealer.cost(rival.pose, ease(anatomy)) / annealer.cost(track_.pose, ease(anatomy));
+    rival.pose = annealer.run({rival.pose, sd, ease(anatomy, rival.pose), layers, {.margin = 15, .thinning = 2}, 2000});
+    const float ratio = annealer.cost(rival.pose) / annealer.cost(track_.pose);
     // An exchange that annealing has undone is no rival.
     const Nodes ours = anatomy.nodes(track_.pose), theirs = anatomy.nodes(rival.pose);
     double apart = 0;
@@ -45,12 +45,15 @@ void Follower::doubt(Annealer& annealer, int layers, bool is_labelled) {
 }
 
 void Follower::weigh_rival(Annealer& annealer, int layers) {
-  const Anatomy& anatomy = annealer.anatomy();
   if (rival_->track.time != track_.time) rival_->track.follow(annealer, track_.time, layers);
   rival_->track.age = track_.age;
-  const float ours = annealer.cost(track_.pose, ease(anatomy)),
-              theirs = annealer.cost(rival_->track.pose, ease(anatomy));
-  rival_->lead += (ours - theirs) / (ours + 1);
+  const float ours = annealer.cost(track_.pose), theirs = annealer.cost(rival_->track.pose);
+  // People mostly go forward.
+  const auto forward = [](const Track& track) {
+    const Eigen::Vector3d velocity = track.velocity.segment<3>(position_field).cast<double>();
+    return std::clamp(velocity.dot(track.pose.heading * Eigen::Vector3d::UnitZ()), -1.0, 1.0);
+  };
+  rival_->lead += (ours - theirs) / (ours + 1) + 0.04F * (forward(rival_->track) - forward(track_));
   const float decisive = 0.3F;
   if (rival_->lead > decisive) track_ = rival_->track;
   if (std::abs(rival_->lead) > decisive || ++rival_->frames > 15.0F) rival_.reset();

@@ -13,48 +13,13 @@ int bin_of(int blue, int green, int red) {
   return (blue / bin_width * bins + green / bin_width) * bins + red / bin_width;
 }
 
-float median(std::vector<float>& values, float otherwise) {
-  if (values.empty()) return otherwise;
-  std::nth_element(values.begin(), values.begin() + std::ssize(values) / 2, values.end());
-  return values[values.size() / 2];
-}
-
-/// How the image differs from the background where nobody stands. Medians see past the person.
-struct Exposure {
-  cv::Vec3f gain;
-  float noise;
-};
-
-Exposure exposure_of(const cv::Mat& image, const cv::Mat& background, const cv::Mat& known) {
-  constexpr int stride = 7, darkest = 24, brightest = 245;
-  std::vector<std::pair<cv::Vec3b, cv::Vec3b>> pairs;
-  for (int y = 0; y < image.rows; y += stride) {
-    for (int x = 0; x < image.cols; x += stride) {
-      if (known.at<uchar>(y, x)) pairs.emplace_back(image.at<cv::Vec3b>(y, x), background.at<cv::Vec3b>(y, x));
-    }
-  }
-  Exposure exposure{};
-  std::vector<float> ratios, misses;
-  for (int c = 0; c < 3; ++c) {
-    ratios.clear();
-    for (const auto& [now, before] : pairs) {
-      if (before[c] > darkest && before[c] < brightest) ratios.push_back(static_cast<float>(now[c]) / before[c]);
-    }
-    exposure.gain[c] = median(ratios, 1);
-  }
-  for (const auto& [now, before] : pairs) misses.push_back(std::abs(now[1] - exposure.gain[1] * before[1]));
-  exposure.noise = 1.4826F * median(misses, 0);
-  return exposure;
-}
-
 }  // namespace
 
 Foreground::Foreground() : shares_(all_bins), rarity_(all_bins, 7.0F) {}
 
-cv::Mat Foreground::log_odds(const cv::Mat& image, const cv::Mat& background, const cv::Mat& known) const {
-  const Exposure exposure = exposure_of(image, background, known);
-  const float noise = std::max(exposure.noise, 2.5F);
-  const float hue_share = 0.012F, light_share = 0.03F, shadow_cost = 2.5F, shadow_rate = 12.0F, sure = 6.0F;
+cv::Mat Foreground::log_odds(const cv::Mat& image, const cv::Mat& background, float noise) const {
+  const float hue_share = 0.012F, light_share = 0.03F, shadow_cost = 2.5F, shadow_rate = 12.0F, sure = 6.0F,
+              dark = 70.0F;
 
   cv::Mat odds(image.size(), CV_32F);
   cv::Mat now_planes[3], before_planes[3];
@@ -67,20 +32,19 @@ cv::Mat Foreground::log_odds(const cv::Mat& image, const cv::Mat& background, co
     const int width = image.cols;
     for (int x = 0; x < width; ++x) row[x] = rarity_[bin_of(blue[x], green[x], red[x])];
     for (int x = 0; x < width; ++x) {
-      const auto lit = [&](uchar value, int c) { return std::min(exposure.gain[c] * value, 255.0F) + 1; };
-      const float b = lit(blue0[x], 0), g = lit(green0[x], 1), r = lit(red0[x], 2);
+      const float b = blue0[x] + 1, g = green0[x] + 1, r = red0[x] + 1;
       const float db = blue[x] + 1 - b, dg = green[x] + 1 - g, dr = red[x] + 1 - r;
       // The change splits into one of brightness, which a shadow can make, and one of hue, which it cannot.
       const float light2 = b * b + g * g + r * r, along = db * b + dg * g + dr * r, brighter = along / light2;
       const float hue2 = db * db + dg * dg + dr * dr - along * brighter;
       const float unchanged = 0.5F * along * brighter / (3 * noise * noise + light_share * light_share * light2);
-      const float shaded = shadow_cost + std::max(-shadow_rate * brighter, 4 * shadow_rate * brighter);
+      const float dimmed = -along / (light2 + dark * dark);
+      const float shaded = shadow_cost + shadow_rate * std::max(dimmed, 4 * brighter);
       const float surprise =
           0.5F * hue2 / (noise * noise + hue_share * hue_share * light2) + std::min(unchanged, shaded);
       row[x] = std::max(std::min(surprise - row[x], sure), -sure);
     }
   }
-  odds.setTo(0, known == 0);
   cv::GaussianBlur(odds, odds, {3, 3}, 0);
   return odds;
 }

@@ -5,15 +5,15 @@
 
 namespace myriad::body {
 
-/// Tells a person from the background in one camera, through shadows and changes of exposure. It learns the person's
+/// Tells a person from the background in one camera, through shadows. It learns the person's
 /// colours, which settle what a difference alone cannot: a grey shirt against a white wall looks like a shadow.
 class Foreground {
  public:
   Foreground();
 
-  /// For each pixel, the log of the odds that it shows the person, as floats. Both images are 8-bit BGR; `known` is
-  /// zero where they hold nothing, and the odds there are even.
-  cv::Mat log_odds(const cv::Mat& image, const cv::Mat& background, const cv::Mat& known) const;
+  /// For each pixel, the log of the odds that it shows the person, as floats. Both images are 8-bit BGR, in the
+  /// same exposure.
+  cv::Mat log_odds(const cv::Mat& image, const cv::Mat& background, float noise) const;
 
   void learn(std::span<const cv::Vec3b> colours);
 

@@ -3,63 +3,24 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "body/exposure.hpp"
 #include "myriad/buffer.hpp"
 
 namespace myriad::body {
 namespace {
 
-/// A pinhole at a camera's centre, turned toward a region and zoomed to it.
-struct Crop {
-  Eigen::Matrix3d pixel_from_direction;
-  Eigen::Vector3d centre;
-  double focal;
-  cv::Size size;
-
-  Pinhole pinhole() const {
-    const auto plain = [](const Eigen::Vector3d& v) { return bytes_as<Vec3<float>>(v.cast<float>().eval()); };
-    const Eigen::Matrix3d& m = pixel_from_direction;
-    return {{plain(m.row(0)), plain(m.row(1)), plain(m.row(2))}, plain(-m * centre), static_cast<float>(focal)};
+cv::Mat occupied_cells(const Camera& camera, const Region& region) {
+  cv::Mat occupied = cv::Mat::zeros(Exposure::grid, CV_8U);
+  const Eigen::Array2d scale(1.0 * occupied.cols / camera.width, 1.0 * occupied.rows / camera.height);
+  for (const Eigen::Vector3d& point : region.points) {
+    const auto pixel = camera.project(point);
+    if (!pixel || pixel->norm() > 10.0 * camera.width) continue;
+    const double radius = region.margin / 2 * camera.matrix(0, 0) / std::max((point - camera.centre()).norm(), 0.1);
+    const Eigen::Array2i low = (scale * (pixel->array() - radius)).cast<int>(),
+                         high = (scale * (pixel->array() + radius)).cast<int>();
+    cv::rectangle(occupied, {low.x(), low.y()}, {high.x(), high.y()}, 1, cv::FILLED);
   }
-};
-
-std::optional<Crop> crop_to(const Camera& camera, const Region& region) {
-  constexpr double largest = 320;  // Pixels from the middle. Only a limb that all but touches the lens is cut off.
-  Eigen::AlignedBox3d box;
-  for (const auto& point : region.points) box.extend(point);
-  const Eigen::Vector3d centre = camera.centre(), toward = box.center() - centre, ahead = toward.normalized();
-  const Eigen::Matrix3d axes = camera.camera_from_world.linear();
-  if (!(toward.norm() > 50 * region.metres_per_pixel && axes.row(2).dot(ahead) > 0.05)) return std::nullopt;
-
-  Eigen::Matrix3d turn = axes * Eigen::Quaterniond::FromTwoVectors(ahead, axes.row(2)).toRotationMatrix();
-  const double focal = toward.norm() / region.metres_per_pixel;
-  turn.topRows<2>() *= focal;
-  Eigen::Array2d low = Eigen::Array2d::Zero(), high = low;
-  for (const auto& point : region.points) {
-    const Eigen::Vector3d local = turn * (point - centre);
-    const double depth = std::max(local.z(), 0.1);
-    low = low.min((local.head<2>().array() - focal * region.margin) / depth).max(-largest);
-    high = high.max((local.head<2>().array() + focal * region.margin) / depth).min(largest);
-  }
-  turn.topRows<2>() -= low.matrix() * ahead.transpose();
-  return Crop{turn, centre, focal, cv::Size(high.x() - low.x(), high.y() - low.y())};
-}
-
-/// For each pixel of the crop, the camera's pixel that it shows. The lens is smooth, so a coarse grid of them will do.
-cv::Mat sources(const Camera& camera, const Crop& crop) {
-  constexpr int step = 16;
-  const Eigen::Matrix3d direction_from_pixel = crop.pixel_from_direction.inverse();
-  cv::Mat_<cv::Vec2f> grid(crop.size.height / step + 3, crop.size.width / step + 3);
-  for (int y = 0; y < grid.rows; ++y) {
-    for (int x = 0; x < grid.cols; ++x) {
-      const Eigen::Vector3d pixel((x - 0.5) * step, (y - 0.5) * step, 1);
-      const auto source = camera.project(crop.centre + direction_from_pixel * pixel);
-      constexpr float off = -1e6F;
-      grid(y, x) = source && source->norm() < -off ? cv::Vec2f(source->x(), source->y()) : cv::Vec2f(off, off);
-    }
-  }
-  cv::Mat fine;
-  cv::resize(grid, fine, {}, step, step, cv::INTER_LINEAR);
-  return fine({{step, step}, crop.size});
+  return occupied;
 }
 
 std::vector<std::uint8_t> cells_of(const cv::Mat& levels, std::uint8_t outside) {
@@ -75,26 +36,33 @@ std::vector<std::uint8_t> silhouette_cells(const cv::Mat& mask) {
   return cells_of(levels, UINT8_MAX);
 }
 
-std::vector<std::uint8_t> edge_cells(const cv::Mat& image) {
+cv::Mat edge_levels(const cv::Mat& image) {
   cv::Mat edges, distance, levels;
   cv::Canny(image, edges, 50.0F * 0.5, 50.0F);
   cv::distanceTransform(~edges, distance, cv::DIST_L2, cv::DIST_MASK_3);
   cv::Mat(cv::min(distance, edge_reach)).convertTo(levels, CV_8U, 1 / pixels_per_level);
-  return cells_of(levels, edge_reach / pixels_per_level);
+  return levels;
 }
 
-std::vector<Vec2<float>> outline_of(const cv::Mat& mask) {
-  constexpr std::size_t shortest = 16;
+/// `is_sharp(inside, outside)` may doubt a step across the outline.
+void add_outline(const cv::Mat& mask, auto is_sharp, Observation& seen) {
+  constexpr int shortest = 16, spacing = 4;
   std::vector<std::vector<cv::Point>> contours;
   cv::findContours(mask, contours, cv::RETR_LIST, cv::CHAIN_APPROX_NONE);
-  std::vector<Vec2<float>> outline;
   for (const auto& contour : contours) {
-    if (contour.size() < shortest || cv::contourArea(contour, true) > 0) continue;  // A speck or a hole.
-    for (std::size_t i = 0; i < contour.size(); i += outline_spacing) {
-      outline.push_back({contour[i].x + 0.5F, contour[i].y + 0.5F});
+    const int count = std::ssize(contour);
+    if (count < shortest || cv::contourArea(contour, true) > 0) continue;  // A speck or a hole.
+    for (int i = 0; i < count; i += spacing) {
+      const cv::Point2f at = contour[i], along = contour[(i + 3) % count] - contour[(i + count - 3) % count];
+      const cv::Point2f inward = cv::Point2f(along.y, -along.x) / std::max(cv::norm(along), 1.0);
+      const auto inside = [&](float depth) { return at + depth * inward + cv::Point2f(0.5F, 0.5F); };
+      if (!is_sharp(inside(1.5F), inside(-2))) continue;
+      // What is thinner than a wrist, such as the leg of a chair, counts for little.
+      const cv::Point2f deep = inside(5.0F);
+      const float solid = std::clamp((-seen.outside({deep.x, deep.y}) - 1.5F) / 3.0F, 0.15F, 1.0F);
+      seen.outline.push_back({{at.x + 0.5F, at.y + 0.5F}, 0, spacing * solid});
     }
   }
-  return outline;
 }
 
 }  // namespace
@@ -109,17 +77,21 @@ cv::Mat Observer::overview(const View& view) const {
   };
   if (!view.mask.empty()) return shrunk(view.mask > 127) > 64;
   const cv::Mat image = shrunk(view.image);
-  return foreground_.log_odds(image, shrunk(background_), cv::Mat::ones(image.size(), CV_8U)) > -1.0F;
+  const Exposure exposure(view.image, background_, cv::Mat::zeros(Exposure::grid, CV_8U));
+  cv::Mat gain, background;
+  cv::resize(exposure.gain, gain, image.size());
+  cv::multiply(shrunk(background_), gain, background, 1, CV_8U);
+  return foreground_.log_odds(image, background, exposure.noise) > -1.0F;
 }
 
 Observation Observer::observe(const View& view, const Region& region, const Keypoints* person, const Anatomy& anatomy) {
   image_ = cv::Mat();
-  const auto crop = crop_to(camera_, region);
+  const auto crop = Crop::of(camera_, region);
   if (!crop) return {};
   Observation seen;
   seen.camera = crop->pinhole();
   seen.size = crop->size;
-  if (can_segment(view)) add_silhouette(view, sources(camera_, *crop), seen);
+  if (can_segment(view)) add_silhouette(view, region, *crop, seen);
   for (std::size_t k = 0; person && k < person->size(); ++k) {
     const Keypoint& point = (*person)[k];
     if (point.confidence == 0 || anatomy.landmark_node[k] < 0) continue;
@@ -131,28 +103,48 @@ Observation Observer::observe(const View& view, const Region& region, const Keyp
   return seen;
 }
 
-void Observer::add_silhouette(const View& view, const cv::Mat& source_of, Observation& seen) {
+void Observer::add_silhouette(const View& view, const Region& region, const Crop& crop, Observation& seen) {
+  const cv::Mat sources = crop.sources(camera_), source_of = crop.filled_in(sources);
   cv::Mat known, whole, fraction;
   cv::inRange(source_of, cv::Scalar(0, 0), cv::Scalar(camera_.width - 1, camera_.height - 1), known);
   if (cv::countNonZero(known) == 0) return;
   cv::convertMaps(source_of, cv::noArray(), whole, fraction, CV_16SC2);
   const auto cropped = [&](const cv::Mat& image) {
-    cv::Mat crop;
-    cv::remap(image, crop, whole, fraction, cv::INTER_LINEAR);
-    return crop;
+    cv::Mat part;
+    cv::remap(image, part, whole, fraction, cv::INTER_LINEAR);
+    return part;
   };
 
   if (!view.image.empty()) image_ = cropped(view.image);
+  cv::Mat background;
   if (view.mask.empty()) {
-    odds_ = foreground_.log_odds(image_, cropped(background_), known);
+    const Exposure exposure(view.image, background_, occupied_cells(camera_, region));
+    const cv::Scalar cells_per_pixel(1.0 * Exposure::grid.width / camera_.width,
+                                     1.0 * Exposure::grid.height / camera_.height);
+    cv::Mat gain;
+    cv::remap(exposure.gain, gain, sources.mul(cells_per_pixel) - cv::Scalar::all(0.5), cv::noArray(), cv::INTER_LINEAR,
+              cv::BORDER_REPLICATE);
+    cv::multiply(cropped(background_), crop.filled_in(gain), background, 1, CV_8U);
+    odds_ = foreground_.log_odds(image_, background, exposure.noise);
   } else {
     cropped(view.mask).convertTo(odds_, CV_32F, 0.1, -12.75);
-    odds_.setTo(0, ~known);
   }
+  odds_.setTo(0, ~known);
   // The body may lie on whatever could be the person, and must cover only what surely is.
-  seen.silhouette = silhouette_cells(odds_ > -1.5F);
-  seen.outline = outline_of(odds_ > 1.5F);
-  if (!image_.empty()) seen.edges = edge_cells(image_);
+  seen.silhouette = silhouette_cells(odds_ > -3.3F);
+  if (!image_.empty()) seen.edges = cells_of(edge_levels(image_), edge_reach / pixels_per_level);
+
+  // A deep shadow passes for foreground, but its outline is soft, or is an edge that the background has too.
+  const auto is_sharp = [&](cv::Point2f inside, cv::Point2f outside) {
+    const cv::Rect2f bounds({}, seen.size);
+    if (background.empty() || !bounds.contains(inside) || !bounds.contains(outside)) return true;
+    const auto step = [&](const cv::Mat& image) {
+      return cv::Vec3f(image.at<cv::Vec3b>(inside.y, inside.x)) - cv::Vec3f(image.at<cv::Vec3b>(outside.y, outside.x));
+    };
+    const cv::Vec3f before = step(background);
+    return cv::norm(step(image_) - before) > 12.0F + 0.4F * cv::norm(before);
+  };
+  add_outline(odds_ > 1.5F, is_sharp, seen);
 }
 
 void Observer::learn(const Rig& rig, const Figure<float>& figure, const Pinhole& camera) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "body/anatomy.hpp"
+#include "body/crop.hpp"
 #include "body/foreground.hpp"
 #include "myriad/camera.hpp"
 #include "myriad/view.hpp"
@@ -15,20 +16,20 @@ struct Observation {
   Pinhole camera{};
   cv::Size size;
   std::vector<std::uint8_t> silhouette, edges;  ///< The cells of two tables; empty where there is no such evidence.
-  std::vector<Vec2<float>> outline;             ///< Every `outline_spacing` pixels.
-  std::vector<Mark> marks;                      ///< Weighted by confidence.
+  std::vector<OutlinePoint> outline;
+  std::vector<Mark> marks;  ///< Weighted by confidence.
+
+  /// How many pixels a point lies outside the silhouette; negative inside.
+  float outside(Vec2<float> point) const {
+    const LookupTable table{silhouette.data(), static_cast<std::uint32_t>(size.width),
+                            static_cast<std::uint32_t>(size.height)};
+    return pixels_per_level * (table.at(point) - outline_level);
+  }
 
   bool is_empty() const { return silhouette.empty() && marks.empty(); }
 };
 
-inline constexpr int outline_spacing = 4;
 inline constexpr float edge_reach = 4;  ///< In pixels. Further from an edge, the table of edges is flat.
-
-/// The part of space to look at.
-struct Region {
-  Nodes points;
-  double margin, metres_per_pixel;
-};
 
 /// One camera's image work.
 class Observer {
@@ -51,7 +52,7 @@ class Observer {
   void learn(const Rig& rig, const Figure<float>& figure, const Pinhole& camera);
 
  private:
-  void add_silhouette(const View& view, const cv::Mat& source_of, Observation& seen);
+  void add_silhouette(const View& view, const Region& region, const Crop& crop, Observation& seen);
 
   Camera camera_;
   cv::Mat background_;

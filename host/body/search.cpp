@@ -18,19 +18,28 @@ struct Guess {
 
 Fields posing(const Anatomy& anatomy) { return anatomy.is_position + anatomy.is_turn + anatomy.is_angle; }
 
-/// Bodies at rest that stand along a silhouette's length, either way up, and face four ways.
-std::vector<Guess> guesses_for_hull(const Sighting& sighting, const Eigen::Vector3d& up, const Fields& fields) {
+/// Bodies at rest that stand along a silhouette's length, either way up, and upright ones with their limbs bent;
+/// each facing four ways.
+std::vector<Guess> guesses_for_hull(const Anatomy& anatomy, const Sighting& sighting, const Eigen::Vector3d& up,
+                                    const Fields& fields) {
   Eigen::Vector3d axis = sighting.span().normalized();
   if (axis.dot(up) < 0) axis *= -1;
   const bool is_steep = axis.dot(up) > 0.7;
-  std::vector<std::pair<Eigen::Vector3d, float>> spines{{is_steep ? (axis + up).normalized() : axis, 1},
-                                                        {-axis, is_steep ? 1.2F : 1}};
-  if (!is_steep) spines.emplace_back(up, 1);
+  // A hinge that bends mostly one way, as hips and knees do, is half bent.
+  Fields bent = fields;
+  for (int j = 0; j < anatomy.rig.joint_count; ++j) {
+    const int d = anatomy.rig.joints[j].angle[0];
+    const float middle = (anatomy.low[d] + anatomy.high[d]) / 2;
+    if (d != 0 && std::abs(middle) > 0.5F) bent[d] = (middle > 0 ? anatomy.high[d] : anatomy.low[d]) / 2;
+  }
+  bent[size_field] = std::min(1.0F, 1.25F * fields[size_field]);
+  const std::tuple<Eigen::Vector3d, Fields, float> kinds[] = {
+      {is_steep ? (axis + up).normalized() : axis, fields, 1}, {-axis, fields, is_steep ? 1.2F : 1}, {up, bent, 1}};
   std::vector<Guess> guesses;
-  for (const auto& [spine, handicap] : spines) {
+  for (const auto& [spine, start, handicap] : kinds) {
     for (int quarter = 0; quarter < 4; ++quarter) {
-      Pose pose{fields, Eigen::Quaterniond::FromTwoVectors(Eigen::Vector3d::UnitY(), spine) *
-                            Eigen::AngleAxisd(quarter * std::numbers::pi / 2, Eigen::Vector3d::UnitY())};
+      Pose pose{start, Eigen::Quaterniond::FromTwoVectors(Eigen::Vector3d::UnitY(), spine) *
+                           Eigen::AngleAxisd(quarter * std::numbers::pi / 2, Eigen::Vector3d::UnitY())};
       pose.fields.segment<3>(position_field) = sighting.centre().cast<float>();
       guesses.push_back({pose, handicap});
     }
@@ -68,35 +77,41 @@ Pose reach_mirrored(const Anatomy& anatomy, const Pose& pose, const Pose& start,
 
 }  // namespace
 
-Pose find_pose(Annealer& annealer, const Sighting& sighting, const Eigen::Vector3d& up,
-               const std::optional<Pose>& known) {
+Pose find_pose(Annealer& annealer, const Sighting& sighting, const Studio& studio, const std::optional<Pose>& known) {
   const Anatomy& anatomy = annealer.anatomy();
-  const Springs springs = ease(anatomy);
   Fields fields = anatomy.rest, is_size = Fields::Zero();
   is_size[size_field] = !known;
   fields[size_field] = std::clamp<float>(sighting.span().norm() / anatomy.skeleton.height, 0.5F, 1);
-  if (known) fields = (anatomy.is_proportion > 0).select(known->fields, fields);
 
   const Fields wide = 0.08F * (anatomy.is_position + is_size) + 0.25F * anatomy.is_turn +
                       0.35F * anatomy.is_angle / anatomy.stiffness.max(0.8F);
-  const auto fit = [&](Guess& guess, const Fields& sd, int layers, Focus focus) {
-    guess.pose = annealer.run({guess.pose, sd, springs, layers, focus});
-    guess.cost = guess.handicap * annealer.cost(guess.pose, springs);
+  Eigen::Vector3d toward_cameras = Eigen::Vector3d::Zero();
+  for (const Camera& camera : studio.cameras)
+    toward_cameras += (camera.centre() - sighting.centre()).normalized() / studio.cameras.size();
+  const auto fit = [&](Guess& guess, const Fields& sd, int layers, Focus focus, float slack) {
+    guess.pose = annealer.run({guess.pose, sd, ease(anatomy, guess.pose), layers, focus, slack});
+    // Where the cameras all stand on one side, that is most likely the front.
+    const double facing = toward_cameras.dot(guess.pose.heading * Eigen::Vector3d::UnitZ()) * toward_cameras.norm();
+    guess.cost = guess.handicap * (1 - 0.15F * facing) * annealer.cost(guess.pose);
   };
   const auto refine = [&](Guess& guess, float shaping) {
     for (const Anatomy::Limb& limb : anatomy.limbs) {
       if (limb.is_paired) find_limb(annealer, guess.pose, limb);
     }
-    fit(guess, wide / 4 + (known ? 0 : shaping) * anatomy.is_proportion, 12, {.margin = 15, .thinning = 2});
+    fit(guess, wide / 2 + (known ? 0 : shaping) * anatomy.is_proportion, 12, {.margin = 15, .thinning = 2}, 1000.0F);
   };
   const auto keep_best = [](std::vector<Guess>& guesses, std::size_t count) {
     std::ranges::stable_sort(guesses, {}, &Guess::cost);
     guesses.resize(std::min(count, guesses.size()));
   };
 
-  std::vector<Guess> guesses = guesses_for_hull(sighting, up, fields);
+  std::vector<Guess> guesses = guesses_for_hull(anatomy, sighting, studio.up, fields);
+  for (Guess& guess : guesses) {
+    if (known) guess.pose.fields = (anatomy.is_proportion > 0).select(known->fields, guess.pose.fields);
+  }
   if (sighting.landmarks.empty()) {
-    for (Guess& guess : guesses) fit(guess, wide, 12.0F, {.margin = 50, .thinning = 4});
+    for (Guess& guess : guesses)
+      fit(guess, wide, 12.0F, {.margin = 50, .use = Focus::roughly, .thinning = 4}, infinity);
     keep_best(guesses, 3);
     for (Guess& guess : guesses) refine(guess, 0);
     keep_best(guesses, 1);
@@ -105,7 +120,7 @@ Pose find_pose(Annealer& annealer, const Sighting& sighting, const Eigen::Vector
     guesses = {guess_for_landmarks(anatomy, sighting, guesses, posing(anatomy) + is_size)};
   }
   for (Guess& guess : guesses) {
-    for (const float shaping : {0.03F, 0.02F}) refine(guess, shaping);
+    for (const float shaping : {0.04F, 0.04F}) refine(guess, shaping);
   }
   keep_best(guesses, 1);
   return guesses[0].pose;
@@ -113,15 +128,14 @@ Pose find_pose(Annealer& annealer, const Sighting& sighting, const Eigen::Vector
 
 bool find_limb(Annealer& annealer, Pose& pose, const Anatomy::Limb& limb) {
   const Anatomy& anatomy = annealer.anatomy();
-  const Springs springs = ease(anatomy);
   // Stiff joints, such as a wrist, start from rest and move little; the others range over their limits.
   const Fields loose = (anatomy.stiffness < 1).cast<float>(), range = limb.fields * (anatomy.high - anatomy.low);
   const Fields middle = (anatomy.low + anatomy.high) / 2;
   const Pose start{(limb.fields > 0).select((loose > 0).select((middle + anatomy.rest) / 2, anatomy.rest), pose.fields),
                    pose.heading};
-  const Pose found =
-      annealer.run({start, range * (0.06F + 0.2F * loose), springs, 6, {.margin = 100, .limb = &limb, .thinning = 2}});
-  const bool is_better = annealer.cost(found, springs) < 0.97F * annealer.cost(pose, springs);
+  const Pose found = annealer.run(
+      {start, range * (0.06F + 0.2F * loose), ease(anatomy, start), 8, {.margin = 100, .limb = &limb, .thinning = 2}});
+  const bool is_better = annealer.cost(found) < annealer.cost(pose) - 20.0F;
   if (is_better) pose = found;
   return is_better;
 }
@@ -132,7 +146,7 @@ Pose turned_round(const Anatomy& anatomy, const Pose& pose) {
   const Pose start{(anatomy.is_angle > 0).select(anatomy.rest, pose.fields),
                    pose.heading * Eigen::AngleAxisd(std::numbers::pi, Eigen::Vector3d::UnitY())};
   Pose turned = reach_mirrored(anatomy, pose, start, all);
-  turned.fields = (anatomy.stiffness > 1).select(anatomy.rest, turned.fields);
+  turned.fields = (anatomy.is_angle * anatomy.stiffness >= 1).select(anatomy.rest, turned.fields);
   return turned;
 }
 

@@ -8,8 +8,7 @@
 namespace myriad::body {
 
 /// The pose that best fits a sighting in the annealer's frame. A `known` pose lends its proportions.
-Pose find_pose(Annealer& annealer, const Sighting& sighting, const Eigen::Vector3d& up,
-               const std::optional<Pose>& known);
+Pose find_pose(Annealer& annealer, const Sighting& sighting, const Studio& studio, const std::optional<Pose>& known);
 
 /// Looks for one limb everywhere that it can go, and moves it if it fits clearly better there.
 bool find_limb(Annealer& annealer, Pose& pose, const Anatomy::Limb& limb);

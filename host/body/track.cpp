@@ -5,12 +5,6 @@
 
 namespace myriad::body {
 
-Springs ease(const Anatomy& anatomy) {
-  Fields pull = 8.0F * anatomy.is_angle * anatomy.stiffness.square() + 1000.0F * anatomy.is_proportion;
-  pull[size_field] = 0;
-  return {anatomy.rest, pull};
-}
-
 Pose Track::predicted(const Anatomy& anatomy, double then) const {
   constexpr float persistence = 0.12F;  // For about so many seconds, a limb keeps on as it goes.
   const float coasted = persistence * (1 - std::exp(-std::abs(then - time) / persistence));
@@ -22,16 +16,17 @@ void Track::follow(Annealer& annealer, double now, int layers, bool keeps_cloud)
   const Anatomy& anatomy = annealer.anatomy();
   const float elapsed = now - time, frames = std::clamp(60 * std::abs(elapsed), 0.5F, 8.0F);
   const Pose start = predicted(anatomy, now);
-  const Fields usual = 0.008F * pose.size() * anatomy.is_position + 0.025F * anatomy.is_turn +
-                       0.06F * anatomy.is_angle / anatomy.stiffness.max(1).sqrt();
+  const Fields usual = 0.012F * pose.size() * anatomy.is_position + 0.04F * anatomy.is_turn +
+                       0.09F * anatomy.is_angle / anatomy.stiffness.max(1).sqrt();
   const Fields sd = frames * (usual + (0.3F / 60 * velocity.abs()).min(3 * usual)) +
-                    anatomy.is_proportion * (0.02F / (1 + age / 15.0F) + 0.002F);
-  const Springs steady{start.fields, (sd > 0).select(3.0F / sd.square(), 0)};
+                    anatomy.is_proportion * (0.03F / (1 + age / 15.0F) + 0.006F);
+  const Springs steady{start.fields, (sd > 0).select(1.0F / sd.square(), 0)};
   const Pose fitted = annealer.run({.start = start,
                                     .sd = sd,
-                                    .springs = ease(anatomy) + steady,
+                                    .springs = ease(anatomy, start) + steady,
                                     .layers = layers,
-                                    .focus = {.margin = 9.0F * std::sqrt(frames), .thinning = 2},
+                                    .focus = {.margin = 9.0F * std::sqrt(frames), .thinning = 3},
+                                    .slack = 300.0F * frames * frames,
                                     .keeps_cloud = keeps_cloud});
   if (elapsed != 0) {
     const float renewal = 1 - std::pow(1 - 0.5F, frames);

@@ -17,7 +17,4 @@ struct Track {
   void follow(Annealer& annealer, double now, int layers, bool keeps_cloud = false);
 };
 
-/// A weak liking for ordinary proportions and for joints near their rest.
-Springs ease(const Anatomy& anatomy);
-
 }  // namespace myriad::body

@@ -10,7 +10,7 @@ namespace myriad {
 /// The names are the JSON keys. `myriad config track --markdown` gives each one's unit, range and meaning.
 struct BodyTrackerSettings {
   std::optional<std::size_t> particles{};
-  std::size_t layers = 14;
+  std::size_t layers = 8;
   std::uint64_t seed = 1;
   Backend backend = Backend::automatic;
   int threads = 0;

@@ -115,17 +115,15 @@ class ParticleFilter {
   /// Resamples, diffuses, and weighs by the likelihood raised to the power, at most 1, that leaves the layer's ESS.
   /// Returns that power. Annealing is a search, not inference: it adds nothing to the evidence.
   double anneal(const Measurement& measurement, const AnnealingLayer<State>& layer) {
-    double applied = 0;
+    diffuse_and_weigh(measurement, layer);
+    double applied = 1;
     const auto survival_at = [&](double exponent) {
-      if (applied == 0) {
-        diffuse_and_weigh(measurement, layer);
-      } else {
-        temper(exponent / applied);
-      }
-      applied = exponent;
+      if (exponent != applied) temper(exponent / std::exchange(applied, exponent));
       return summary().ess / size();
     };
-    return engine::find_exponent(survival_at, layer.survival);
+    const bool is_mild = survival_at(1) >= layer.survival;
+    const double guess = is_mild ? 1 : engine::guess_exponent(*device_, cloud().log2_weight, size(), layer.survival);
+    return engine::find_exponent(survival_at, layer.survival, guess);
   }
 
   /// Waits for the queued work.

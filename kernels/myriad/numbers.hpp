@@ -38,6 +38,13 @@ MYRIAD_FN auto select(bool condition, auto yes, auto no) { return condition ? ye
 
 MYRIAD_FN auto min(auto a, auto b) { return myriad::select(a < b, a, b); }
 MYRIAD_FN auto max(auto a, auto b) { return myriad::select(a > b, a, b); }
+#if !defined(__CUDACC__) && XSIMD_WITH_SSE2
+// One instruction each, which treats NaN as the above do.
+inline Lanes min(Lanes a, Lanes b) { return xsimd::min(a, b); }
+inline Lanes max(Lanes a, Lanes b) { return xsimd::max(a, b); }
+inline Lanes min(Lanes a, float b) { return xsimd::min(a, Lanes(b)); }
+inline Lanes max(Lanes a, float b) { return xsimd::max(a, Lanes(b)); }
+#endif
 MYRIAD_FN auto square(auto x) { return x * x; }
 
 /// The same direction, within half a turn of zero.
@@ -63,6 +70,20 @@ MYRIAD_FN Vec2<Real> direction(Real angle) {
 /// The log of the density of N(mean, sd^2) at x.
 MYRIAD_FN auto log_normal(auto x, auto mean, auto sd) {
   return -0.5F * square((x - mean) * (1.0F / sd)) - log(2.50662827F * sd);
+}
+
+/// The sum of `weights[k] * values[k]`, from `begin` to before `end`.
+template <class Real>
+MYRIAD_FN Real weighted_sum(const float* weights, const Real* values, int begin, int end) {
+  Real a(0), b(0), c(0), d(0);  // Chains that do not wait for each other.
+  for (; begin + 4 <= end; begin += 4) {
+    a += weights[begin] * values[begin];
+    b += weights[begin + 1] * values[begin + 1];
+    c += weights[begin + 2] * values[begin + 2];
+    d += weights[begin + 3] * values[begin + 3];
+  }
+  for (; begin < end; ++begin) a += weights[begin] * values[begin];
+  return (a + b) + (c + d);
 }
 
 /// How many particles a number of this type holds.

@@ -65,8 +65,12 @@ template <class Real, class M>
     }
   }
 
+  if (pass.motion == Motion::none && !resampled) {
+    for (int d = 0; d < dimension<M>; ++d) std::copy_n(in.field(d) + begin, size, out.field(d) + begin);
+  }
+
   // Moving has a loop of its own: short bodies let the processor overlap one batch's long chains with the next's.
-  for (std::uint32_t i = begin; i < end; i += lanes) {
+  for (std::uint32_t i = begin; pass.motion != Motion::none && i < end; i += lanes) {
     const auto before = pass.motion == Motion::initial ? FieldsOf<M, Real>{} : get<Real>(resampled ? out : in, i);
     const auto fields = moved(pass, i, before);
     for (int d = 0; d < dimension<M>; ++d) put(out.field(d) + i, fields[d]);

@@ -66,18 +66,11 @@ MYRIAD_FN FieldsOf<M, Real> moved(const Pass<M>& pass, std::uint32_t first, Fiel
   }
   if (pass.motion == Motion::initial) return fields_of<M, Real>(pass.model.initial(random));
   if (pass.motion == Motion::none) return fields;
+  // Even noise of unit variance takes a third of a normal's time, and serves a search as well.
   FieldsOf<M, Real> noise;
-  for (Real& number : noise) number = random.normal();
+  for (Real& number : noise) number = 3.4641016F * (random.uniform() - 0.5F);
   const float* row = pass.diffusion.factor;
-  for (int i = 0; i < dimension<M>; row += ++i) {
-    Real sums[4]{};  // Chains that do not wait for each other.
-    int j = 0;
-    for (; j + 3 <= i; j += 4) {
-      for (int k = 0; k < 4; ++k) sums[k] += row[j + k] * noise[j + k];
-    }
-    for (; j <= i; ++j) sums[0] += row[j] * noise[j];
-    fields[i] += (sums[0] + sums[1]) + (sums[2] + sums[3]);
-  }
+  for (int i = 0; i < dimension<M>; row += ++i) fields[i] += weighted_sum(row, noise.data(), 0, i + 1);
   return wrap(pass.model, fields);
 }
 
@@ -105,8 +98,8 @@ template <class M, class Real>
 MYRIAD_FN Weights<Real> weigh(const Pass<M>& pass, std::uint32_t first, const FieldsOf<M, Real>& fields, Real carried) {
   const Real lane = from_lanes<Real>([](int k) { return static_cast<float>(k); });
   const auto is_padding = lane >= static_cast<float>(static_cast<int>(pass.draws.count - first));
-  Real zero(0);  // Unless a field is NaN or infinite.
-  for (const Real& field : fields) zero += 0.0F * field;
+  constexpr FieldsOf<M> nothing{};
+  const Real zero = weighted_sum(nothing.data(), fields.data(), 0, dimension<M>);  // Unless a field is NaN or infinite.
 
   Real likelihood = zero;
   if (pass.measures) {

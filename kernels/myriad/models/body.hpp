@@ -8,9 +8,26 @@
 
 namespace myriad::body {
 
-/// Where a cloud is put before a frame's annealing.
+/// Turns a particle into a pose. Particles live where the cost is about equally steep every way, so that simple noise
+/// moves them well: a step along one axis may turn the trunk, and turn the limbs back to where they were seen.
+struct Chart {
+  State<float> centre;
+  Span<float> basis;                   ///< A lower triangle, row by row.
+  FieldIndex first_used[field_count];  ///< Before this column, a row is zero.
+
+  template <class Real>
+  MYRIAD_FN State<Real> operator()(const State<Real>& particle) const {
+    State<Real> state;
+    const float* row = basis.data;
+    for (int i = 0; i < field_count; row += ++i) {
+      state.field[i] = centre.field[i] + weighted_sum(row, particle.field, first_used[i], i + 1);
+    }
+    return state;
+  }
+};
+
+/// Spreads the cloud for a new run of annealing.
 struct Scatter {
-  State<float> centre, sd;
   State<float> last_mean;
   float kept;  ///< How much of a particle's offset from `last_mean` it keeps.
 };
@@ -38,6 +55,7 @@ struct Body {
   using Measurement = Evidence;
 
   Rig rig;
+  Chart chart;
 
   /// A body has no belief of its own: a `Scatter` that keeps nothing starts it.
   MYRIAD_FN State<float> initial(auto& /*random*/) const { return {}; }
@@ -45,15 +63,15 @@ struct Body {
   template <class Real>
   MYRIAD_FN State<Real> move(State<Real> state, const Scatter& scatter, Random<Real>& random) const {
     for (int d = 0; d < field_count; ++d) {
-      state.field[d] = scatter.centre.field[d] + scatter.kept * (state.field[d] - scatter.last_mean.field[d]) +
-                       scatter.sd.field[d] * random.normal();
+      state.field[d] = scatter.kept * (state.field[d] - scatter.last_mean.field[d]) + random.normal();
     }
     return state;
   }
 
   template <class Real>
-  MYRIAD_FN Real log_likelihood(const State<Real>& state, const Evidence& evidence) const {
-    constexpr float past_limit = 5000;
+  MYRIAD_FN Real log_likelihood(const State<Real>& particle, const Evidence& evidence) const {
+    constexpr float past_limit = 50000;
+    const State<Real> state = chart(particle);
     Real cost(0);
     for (int d = 0; d < field_count; ++d) {
       const Habit& habit = evidence.habits[d];

@@ -48,7 +48,7 @@ struct Stroke {
   /// Negative inside.
   MYRIAD_FN Real distance_to(Vec2<float> point) const {
     const Real t = share_along(point);
-    return sqrt(square(point.x - start.x - t * axis.x) + square(point.y - start.y - t * axis.y)) - radius - t * taper;
+    return sqrt(square(point.x - start.x - t * axis.x) + square(point.y - start.y - t * axis.y)) - (radius + t * taper);
   }
 };
 
@@ -96,7 +96,19 @@ struct Sight {
   std::uint32_t width, height, silhouette, edges;  ///< The last two are where the tables start among the cells.
   std::uint32_t capsules;                          ///< A bit for each that is scored.
   Run outline, discs, rims, marks;
-  float cap;  ///< The view's cost never passes this, so that one bad camera cannot drag the body.
+  float base;  ///< The cost of what need not be read.
+  float cap;   ///< The view's cost never passes this, so that one bad camera cannot drag the body.
+};
+
+/// A miss costs its square up to about `near` pixels, then its length, and from about `far` on no more.
+struct Loss {
+  float near, far;
+
+  template <class Real>
+  MYRIAD_FN Real operator()(Real distance) const {
+    const Real d = max(distance, 0.0F);
+    return far * d * d / ((d + near) * (d + far));
+  }
 };
 
 struct Sights {
@@ -105,14 +117,7 @@ struct Sights {
   Span<OutlinePoint> outline;
   Span<Probe> probes;
   Span<Mark> marks;
-  /// A miss costs its square up to about `near` pixels, then its length, and from about `far` on no more.
-  float near, far;
-
-  template <class Real>
-  MYRIAD_FN Real miss(Real distance) const {
-    const Real d = max(distance, 0.0F);
-    return far * d * d / ((d + near) * (d + far));
-  }
+  Loss of_marks, of_discs, of_outline;
 };
 
 MYRIAD_FN int lowest_bit(std::uint32_t bits) {
@@ -125,11 +130,11 @@ MYRIAD_FN int lowest_bit(std::uint32_t bits) {
 
 template <class Real>
 MYRIAD_FN Real cost_of(const Rig& rig, const Figure<Real>& figure, const Sights& all, const Sight& view) {
-  Real cost(0);
+  Real cost(view.base);
   for (std::uint32_t i = view.marks.begin; i < view.marks.end; ++i) {
     const Mark& mark = all.marks[i];
     const Vec2<Real> at = view.camera(figure.nodes[mark.node]).at;
-    cost += mark.weight * all.miss(sqrt(square(at.x - mark.at.x) + square(at.y - mark.at.y)));
+    cost += mark.weight * all.of_marks(sqrt(square(at.x - mark.at.x) + square(at.y - mark.at.y)));
   }
 
   Stroke<Real> strokes[max_capsules];
@@ -143,7 +148,7 @@ MYRIAD_FN Real cost_of(const Rig& rig, const Figure<Real>& figure, const Sights&
     const Probe& disc = all.probes[i];
     const Stroke<Real>& stroke = strokes[disc.capsule];
     const Real outside = pixels_per_level * (silhouette.at(stroke.centre_at(disc.t)) - outline_level);
-    cost += disc.weight * all.miss(outside + stroke.radius_at(disc.t));
+    cost += disc.weight * all.of_discs(outside + stroke.radius_at(disc.t));
   }
 
   // ...and covers it, or limbs would hide inside the torso.
@@ -153,7 +158,7 @@ MYRIAD_FN Real cost_of(const Rig& rig, const Figure<Real>& figure, const Sights&
     for (std::uint32_t bits = point.capsules; bits; bits &= bits - 1) {
       nearest = min(nearest, strokes[lowest_bit(bits)].distance_to(point.at));
     }
-    cost += point.weight * all.miss(nearest);
+    cost += point.weight * all.of_outline(nearest);
   }
 
   // Only edges show a limb that lies in front of the body.
