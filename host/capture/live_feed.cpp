@@ -103,6 +103,7 @@ std::optional<Instant> LiveFeed::next(const std::function<bool()>& stop) {
     const cv::Mat picture = std::exchange(stream.newest, {});
     const std::size_t untaken = std::exchange(stream.untaken, 0);
     if (instants_ > 0) stream.arrived += untaken;
+    if (!picture.empty()) stream.last_seen = time_ + youngest - age_of(stream);
     if (picture.empty() || age_of(stream) > youngest + stall_seconds) {
       ++stream.absences;
       continue;
@@ -110,7 +111,6 @@ std::optional<Instant> LiveFeed::next(const std::function<bool()>& stop) {
     set_picture(instant.views[stream.input.camera], stream.input.role, picture);
     if (age_of(stream) > instant.age.seconds()) instant.age = stream.since_newest;
     fewest_new = std::min(fewest_new, untaken);
-    stream.last_seen = time_;
   }
   if (instants_++ > 0) dropped_ += fewest_new - 1;
   return instant;
@@ -127,7 +127,7 @@ std::vector<std::string> LiveFeed::warnings() const {
   for (const Stream& stream : streams_) {
     if (stream.absences == 0) continue;
     warnings.push_back(
-        stream.last_seen < time_
+        stream.last_seen < time_ - stall_seconds
             ? fmt::format("{} gave no picture after {:.1f} s", stream.input.place(), stream.last_seen)
             : fmt::format("{} stalled, and missed {} of {} frames", stream.input.place(), stream.absences, instants_));
   }

@@ -24,21 +24,18 @@ class Live : public Rig {
 TEST_F(Live, ASlowCallerGetsTheNewestFramesAndTheRestAreCounted) {
   give_backgrounds();
   Capture capture(settings);
-  double time = capture.next().value().time;
-  EXPECT_EQ(time, 0);
-  for (int round = 0; round < 3; ++round) {
-    for (const int sent = std::max(one.sent(), two.sent()); std::min(one.sent(), two.sent()) < sent + 10;)
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    EXPECT_GT(capture.next().value().time, time);
+  Instant last = capture.next().value();
+  EXPECT_EQ(last.time, 0);
+  for (int round = 0; round < 100 && capture.feed().dropped() < 20; ++round) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    const double before = std::exchange(last, capture.next().value()).time;
+    EXPECT_GT(last.time, before);
   }
-  EXPECT_GT(capture.feed().dropped(), 0);
+  EXPECT_GE(capture.feed().dropped(), 20);
 
-  // Nothing is queued: of all that was sent, one more instant remains.
   for (MjpegServer* server : {&one, &two}) server->hang_up();
-  std::this_thread::sleep_for(std::chrono::milliseconds(100));
-  std::optional<Instant> last;
-  while (auto instant = capture.next()) last = std::move(instant);
-  const auto& views = last.value().views;
+  while (const auto instant = capture.next()) last = *instant;
+  const auto& views = last.views;
   EXPECT_TRUE(number_of(views[0].image) == (one.sent() - 1) % 22 || number_of(views[1].image) == (two.sent() - 1) % 22);
 }
 

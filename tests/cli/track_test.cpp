@@ -114,8 +114,7 @@ TEST_F(Track, RefusesCameraToWorldPoses) {
   simulate();
   for (Camera& camera : cameras) camera.camera_from_world = camera.camera_from_world.inverse();
   recalibrate();
-  expect_refusal(from_keypoints, {"camera"});
-  EXPECT_THAT(read("stderr"), ContainsRegex("agree|behind"));
+  expect_refusal(from_keypoints, {"calibration.toml", "camera-to-world"});
 }
 
 TEST_F(Track, RefusesBadVideosInOneLineAndKeepsEarlierResults) {
