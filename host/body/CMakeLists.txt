@@ -6,7 +6,7 @@ file(CONFIGURE OUTPUT adult.json.inc CONTENT "R\"(${text})\"\n" @ONLY)
 
 add_library(myriad_body STATIC
   anatomy.cpp annealer.cpp body_tracker.cpp camera_watch.cpp crop.cpp evidence.cpp exposure.cpp follower.cpp foreground.cpp hull.cpp
-  observer.cpp people.cpp reach.cpp search.cpp settings.cpp sighting.cpp skeleton.cpp smoothing.cpp studio_checks.cpp
+  judge.cpp lookout.cpp opening.cpp  observer.cpp people.cpp reach.cpp search.cpp settings.cpp sighting.cpp skeleton.cpp smoothing.cpp studio_checks.cpp
   track.cpp)
 myriad_add_model(myriad_body HEADER ${PROJECT_SOURCE_DIR}/kernels/myriad/models/body.hpp MODELS myriad::body::Body)
 target_include_directories(myriad_body PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

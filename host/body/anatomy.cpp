@@ -170,11 +170,12 @@ Anatomy::Anatomy(const Skeleton& skeleton) : skeleton(skeleton) {
     std::ranges::copy(capsule.radii, to.radius);
     std::ranges::copy(capsule.ends, to.end);
     std::ranges::transform(capsule.factors, to.girth, factor_field);
+    for (const FieldIndex girth : to.girth) is_girth[girth] = girth != 0;
   }
   for (std::size_t k = 0; k < landmark_names.size(); ++k) landmark_node[k] = node_named(landmark_names[k], -1);
 
   limbs = limbs_of(skeleton, rig);
-  const Figure<float> standing = figure({rest, Eigen::Quaterniond::Identity()});
+  const Figure<float> standing = figure(at_rest());
   for (std::uint8_t a = 0; a < rig.capsule_count; ++a) {
     for (std::uint8_t b = 0; b < a; ++b) {
       if (clearance(rig, standing, a, b) > -0.02F) contacts.push_back({a, b});
@@ -223,8 +224,8 @@ Posture Anatomy::posture(const Pose& pose) const {
 }
 
 double Anatomy::height(const Pose& pose) const {
-  const auto span = [&](const Fields& fields) {
-    const Figure<float> standing = figure({fields, Eigen::Quaterniond::Identity()});
+  const auto span = [&](const Pose& build) {
+    const Figure<float> standing = figure(with_build(at_rest(), build));
     float top = -infinity, bottom = infinity;
     for (int c = 0; c < rig.capsule_count; ++c) {
       for (int k = 0; k < 2; ++k) {
@@ -234,7 +235,7 @@ double Anatomy::height(const Pose& pose) const {
     }
     return top - bottom;
   };
-  return skeleton.height * span((is_proportion > 0).select(pose.fields, rest)) / span(rest);
+  return skeleton.height * span(pose) / span(at_rest());
 }
 
 }  // namespace myriad::body

@@ -49,6 +49,12 @@ struct Anatomy {
 
   explicit Anatomy(const Skeleton& skeleton);
 
+  Fields is_posing() const { return is_position + is_turn + is_angle; }
+  Pose at_rest() const { return {rest, Eigen::Quaterniond::Identity()}; }
+  Pose with_build(const Pose& pose, const Pose& build) const {
+    return {(is_proportion > 0).select(build.fields, pose.fields), pose.heading};
+  }
+
   Rig rig_for(const Pose& pose) const;
   Figure<float> figure(const Pose& pose) const;
   Nodes nodes(const Pose& pose) const;
@@ -60,6 +66,7 @@ struct Anatomy {
   Rig rig{};
   /// 1 for the fields of each kind, else 0. The size is among the proportions.
   Fields is_position = Fields::Zero(), is_turn = is_position, is_angle = is_position, is_proportion = is_position;
+  Fields is_girth = is_position;  ///< Of the proportions.
   Fields low, high;
   Fields rest = Fields::Zero();  ///< Standing, at the skeleton's own size.
   Fields stiffness = Fields::Ones();

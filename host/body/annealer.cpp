@@ -77,7 +77,7 @@ Pose Annealer::run(const Plan& plan) {
   Evidence evidence{};
   for (int k = 0; k < plan.layers; ++k) {
     if (k % 2 == 0) {
-      focus.margin = std::max(4.0F, plan.focus.margin * std::pow(0.85F, static_cast<float>(k)));
+      focus.margin = std::max(2.5F, plan.focus.margin * std::pow(0.85F, static_cast<float>(k)));
       focus.phase = ++phase_;
       evidence = upload({anatomy_, *seen_, pose, focus, plan.springs});
     }

@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "body/judge.hpp"
+
 namespace myriad::body {
 
 void CameraWatch::add(const Anatomy& anatomy, const Pose& pose, const Observations& seen, const Agreement& agreement) {
-  Agreement ranked = agreement;
-  std::erase_if(ranked, [](float value) { return std::isnan(value); });
-  std::ranges::sort(ranked, std::greater());
-  for (std::size_t c = 0; c < records_.size() && ranked.size() > 2; ++c) {
+  const Agreement best = ranked(agreement);
+  for (std::size_t c = 0; c < records_.size() && best.size() > 2; ++c) {
     if (std::isnan(agreement[c])) continue;
     Record& record = records_[c];
     // Against the second best, so that two cameras always stay.
-    const float standing = agreement[c] / ranked[1];
+    const float standing = agreement[c] / best[1];
     record.standing = std::isnan(record.standing) ? standing : std::lerp(record.standing, standing, 0.3F);
     record.is_left_out = record.standing < (record.is_left_out ? 0.6F : 0.4F);
     ++record.frames;
@@ -43,7 +43,8 @@ std::vector<std::string> CameraWatch::warnings(std::span<const Camera> cameras) 
     const auto best = std::ranges::max_element(record.agreement_at_lag);
     const int late = longest_lag - (best - record.agreement_at_lag.begin());
     const double gain = *best - record.agreement_at_lag[longest_lag];
-    if (record.lag_trials >= 3 && gain > 0.025 * record.lag_trials && *best > 0.4 * record.lag_trials) {
+    // A steady error of calibration can pass for a slight lag.
+    if (record.lag_trials >= 3 && gain > 0.08 * record.lag_trials && *best > 0.4 * record.lag_trials) {
       warnings.push_back(fmt::format("camera {} runs {} frame{} {} the others; synchronise it", cameras[c].name,
                                      std::abs(late), std::abs(late) == 1 ? "" : "s", late > 0 ? "behind" : "ahead of"));
     } else if (record.frames_left_out > record.frames / 4) {

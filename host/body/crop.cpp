@@ -15,17 +15,17 @@ std::optional<Crop> Crop::of(const Camera& camera, const Region& region) {
   for (const auto& point : region.points) box.extend(point);
   const Eigen::Vector3d centre = camera.centre(), toward = box.center() - centre, ahead = toward.normalized();
   const Eigen::Matrix3d axes = camera.camera_from_world.linear();
-  if (!(toward.norm() > 50 * region.metres_per_pixel && axes.row(2).dot(ahead) > 0.05)) return std::nullopt;
+  if (!(toward.norm() > 50 * region.metres_per_pixel() && axes.row(2).dot(ahead) > 0.05)) return std::nullopt;
 
   Eigen::Matrix3d turn = axes * Eigen::Quaterniond::FromTwoVectors(ahead, axes.row(2)).toRotationMatrix();
-  const double focal = toward.norm() / region.metres_per_pixel;
+  const double focal = toward.norm() / region.metres_per_pixel();
   turn.topRows<2>() *= focal;
   Eigen::Array2d low = Eigen::Array2d::Zero(), high = low;
   for (const auto& point : region.points) {
     const Eigen::Vector3d local = turn * (point - centre);
     const double depth = std::max(local.z(), 0.1);
-    low = low.min((local.head<2>().array() - focal * region.margin) / depth).max(-largest);
-    high = high.max((local.head<2>().array() + focal * region.margin) / depth).min(largest);
+    low = low.min((local.head<2>().array() - focal * region.margin()) / depth).max(-largest);
+    high = high.max((local.head<2>().array() + focal * region.margin()) / depth).min(largest);
   }
   turn.topRows<2>() -= low.matrix() * ahead.transpose();
   return Crop{turn, centre, focal, cv::Size(high.x() - low.x(), high.y() - low.y())};

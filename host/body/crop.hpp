@@ -7,10 +7,13 @@
 
 namespace myriad::body {
 
-/// The part of space to look at: all that is within `margin` metres of some points.
+/// The space around a person. Its pixels are a fixed share of their height, so a child costs as an adult does.
 struct Region {
   Nodes points;
-  double margin, metres_per_pixel;
+  double height;
+
+  double margin() const { return height / 5; }
+  double metres_per_pixel() const { return height / 180; }
 };
 
 /// A pinhole at a camera's centre, turned toward a region and zoomed to it. Scoring then needs no lens model, and

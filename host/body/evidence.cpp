@@ -90,14 +90,15 @@ void along(const Drawing& body, std::uint32_t capsules, float spacing, const Foc
 
 Springs ease(const Anatomy& anatomy, const Pose& pose) {
   const Fields give = 1 + (pose.fields - anatomy.rest).abs() / 0.25F;
-  Fields pull = 200.0F * anatomy.is_angle * anatomy.stiffness / give + 1500.0F * anatomy.is_proportion;
+  Fields pull = 200.0F * anatomy.is_angle * anatomy.stiffness / give + 500.0F * anatomy.is_proportion +
+                1500.0F * anatomy.is_girth;
   pull[size_field] = 1000.0F;
   return {anatomy.rest, pull};
 }
 
 Selection::Selection(const Anatomy& anatomy, const Observations& seen, const Pose& pose, const Focus& focus,
                      const Springs& springs)
-    : of_marks{2.0F, 20.0F}, of_discs{2.0F, 30.0F}, of_outline{2.0F, 15.0F}, overlap_weight(3e4F) {
+    : of_marks{4.0F, 20.0F}, of_discs{2.0F, 30.0F}, of_outline{2.0F, 15.0F}, overlap_weight(1e5F) {
   const Rig& rig = anatomy.rig;
   const Figure<float> figure = anatomy.figure(pose);
   const std::uint32_t moving = focus.limb ? focus.limb->capsules : ~0U >> (max_capsules - rig.capsule_count);
@@ -112,9 +113,9 @@ Selection::Selection(const Anatomy& anatomy, const Observations& seen, const Pos
     view.height = one.size.height;
     view.silhouette = std::exchange(cells, cells + one.silhouette.size());
     view.edges = std::exchange(cells, cells + one.edges.size());
-    view.cap = 6000.0F;
+    view.cap = one.marks.empty() ? 6000.0F : 20000.0F;
     view.marks = append(marks, [&](auto& all) {
-      for (const Mark& mark : one.marks) all.push_back({mark.at, mark.node, 30.0F * mark.weight * mark.weight});
+      for (const Mark& mark : one.marks) all.push_back({mark.at, mark.node, 100.0F * mark.weight * mark.weight});
     });
     if (one.silhouette.empty()) continue;
 
@@ -128,7 +129,7 @@ Selection::Selection(const Anatomy& anatomy, const Observations& seen, const Pos
     view.rims = append(probes, [&](auto& all) {
       if (one.edges.empty() || focus.use == Focus::roughly) return;
       along(body, moving & slender, 7.0F, focus, [&](int c, float t, float length) {
-        const float weight = 0.6F * length;
+        const float weight = 0.7F * length;
         for (const float side : {-1.0F, 1.0F}) {
           if (!focus.limb && body.is_hidden(c, t, side)) {
             view.base += weight * 1.2F;
@@ -236,7 +237,7 @@ Eigen::MatrixXf steepness(const Anatomy& anatomy, const Observations& seen, cons
       }
       for (const Mark& mark : seen[v].marks) {
         const Vec2<float> at = seen[v].camera(placed.nodes[mark.node]).at;
-        for (const float value : {at.x, at.y}) readings.push_back(std::sqrt(30.0F) * mark.weight * value);
+        for (const float value : {at.x, at.y}) readings.push_back(std::sqrt(100.0F) * mark.weight * value);
       }
     }
     return Eigen::VectorXf(Eigen::VectorXf::Map(readings.data(), std::ssize(readings)));

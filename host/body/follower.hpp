@@ -5,7 +5,7 @@
 
 namespace myriad::body {
 
-/// Follows a body that has been found. Each frame it also tries one way in which it might be wrong: a limb is
+/// Follows a body that has been found. Every other frame it also tries one way in which it might be wrong: a limb is
 /// elsewhere, two are exchanged, or front is back. A whole pose that fits about as well is followed as a rival, until
 /// one of the two has won.
 class Follower {
@@ -26,6 +26,7 @@ class Follower {
   };
 
   void doubt(Annealer& annealer, int layers, bool is_labelled);
+  void consider(Annealer& annealer, int layers, Pose other);
   void weigh_rival(Annealer& annealer, int layers);
 
   Track track_;

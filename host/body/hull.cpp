@@ -36,6 +36,7 @@ std::vector<Blob> largest_blobs(const Camera& camera, const cv::Mat& mask) {
 struct Place {
   Eigen::Vector3d centre;
   double extent;
+  int area;  ///< Of the smaller blob, in pixels.
 };
 
 /// Where two cameras' blobs meet, the largest first.
@@ -56,7 +57,7 @@ std::vector<Place> places_of(std::span<const Camera> cameras, std::span<const cv
         return (other.centre - *point).norm() < 0.25 * extent;
       };
       if (less > 0.35 * more && miss < 0.2 * more && std::ranges::none_of(places, is_near))
-        places.push_back({*point, more});
+        places.push_back({*point, more, blobs[a].area});
     }
   }
   constexpr std::size_t most = 12;
@@ -93,7 +94,7 @@ Sighting carve(std::span<const Camera> cameras, std::span<const cv::Mat> masks, 
       const int i = open.back();
       open.pop_back();
       if (i < 0 || i >= std::ssize(votes) || votes[i] == 0) continue;
-      piece.support += square(std::exchange(votes[i], 0)) * cell * cell * cell;
+      piece.support += square(std::exchange(votes[i], 0)) * place.area;
       piece.points.push_back(point_of(i));
       for (const int step : {1, side, side * side}) open.insert(open.end(), {i - step, i + step});
     }

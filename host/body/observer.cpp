@@ -4,10 +4,19 @@
 #include <opencv2/imgproc.hpp>
 
 #include "body/exposure.hpp"
+#include "body/sighting.hpp"
 #include "myriad/buffer.hpp"
 
 namespace myriad::body {
 namespace {
+
+bool shows_enough(const Camera& camera, const Region& region) {
+  const auto is_in_view = [&](const Eigen::Vector3d& point) {
+    const auto pixel = camera.project(point);
+    return pixel && pixel->minCoeff() >= 0 && pixel->x() < camera.width && pixel->y() < camera.height;
+  };
+  return 4 * std::ranges::count_if(region.points, is_in_view) > std::ssize(region.points);
+}
 
 cv::Mat occupied_cells(const Camera& camera, const Region& region) {
   cv::Mat occupied = cv::Mat::zeros(Exposure::grid, CV_8U);
@@ -15,7 +24,7 @@ cv::Mat occupied_cells(const Camera& camera, const Region& region) {
   for (const Eigen::Vector3d& point : region.points) {
     const auto pixel = camera.project(point);
     if (!pixel || pixel->norm() > 10.0 * camera.width) continue;
-    const double radius = region.margin / 2 * camera.matrix(0, 0) / std::max((point - camera.centre()).norm(), 0.1);
+    const double radius = region.margin() / 2 * camera.matrix(0, 0) / std::max((point - camera.centre()).norm(), 0.1);
     const Eigen::Array2i low = (scale * (pixel->array() - radius)).cast<int>(),
                          high = (scale * (pixel->array() + radius)).cast<int>();
     cv::rectangle(occupied, {low.x(), low.y()}, {high.x(), high.y()}, 1, cv::FILLED);
@@ -45,10 +54,11 @@ cv::Mat edge_levels(const cv::Mat& image) {
 }
 
 /// `is_sharp(inside, outside)` may doubt a step across the outline.
-void add_outline(const cv::Mat& mask, auto is_sharp, Observation& seen) {
+std::vector<OutlinePoint> outline_of(const cv::Mat& mask, auto is_sharp) {
   constexpr int shortest = 16, spacing = 4;
   std::vector<std::vector<cv::Point>> contours;
   cv::findContours(mask, contours, cv::RETR_LIST, cv::CHAIN_APPROX_NONE);
+  std::vector<OutlinePoint> outline;
   for (const auto& contour : contours) {
     const int count = std::ssize(contour);
     if (count < shortest || cv::contourArea(contour, true) > 0) continue;  // A speck or a hole.
@@ -58,11 +68,14 @@ void add_outline(const cv::Mat& mask, auto is_sharp, Observation& seen) {
       const auto inside = [&](float depth) { return at + depth * inward + cv::Point2f(0.5F, 0.5F); };
       if (!is_sharp(inside(1.5F), inside(-2))) continue;
       // What is thinner than a wrist, such as the leg of a chair, counts for little.
-      const cv::Point2f deep = inside(5.0F);
-      const float solid = std::clamp((-seen.outside({deep.x, deep.y}) - 1.5F) / 3.0F, 0.15F, 1.0F);
-      seen.outline.push_back({{at.x + 0.5F, at.y + 0.5F}, 0, spacing * solid});
+      const auto goes = [&](float depth) {
+        return cv::Rect2f({}, mask.size()).contains(inside(depth)) && mask.at<uchar>(inside(depth).y, inside(depth).x);
+      };
+      const float solid = !goes(5.5F) ? 0.05F : goes(8.0F) ? 1 : 0.2F;
+      outline.push_back({{at.x + 0.5F, at.y + 0.5F}, 0, spacing * solid});
     }
   }
+  return outline;
 }
 
 }  // namespace
@@ -84,16 +97,20 @@ cv::Mat Observer::overview(const View& view) const {
   return foreground_.log_odds(image, background, exposure.noise) > -1.0F;
 }
 
-Observation Observer::observe(const View& view, const Region& region, const Keypoints* person, const Anatomy& anatomy) {
+Observation Observer::observe(const View& view, const Region& region, const Nodes& landmarks, const Anatomy& anatomy) {
   image_ = cv::Mat();
   const auto crop = Crop::of(camera_, region);
   if (!crop) return {};
   Observation seen;
   seen.camera = crop->pinhole();
   seen.size = crop->size;
-  if (can_segment(view)) add_silhouette(view, region, *crop, seen);
-  for (std::size_t k = 0; person && k < person->size(); ++k) {
-    const Keypoint& point = (*person)[k];
+  if (can_segment(view) && shows_enough(camera_, region)) add_silhouette(view, region, *crop, seen);
+  const auto person =
+      landmarks.empty() ? std::nullopt : pick_person(camera_, view.people, landmarks, 0.15 * region.height);
+  if (!person) return seen;
+  seen.is_relabelled = person->is_relabelled;
+  for (std::size_t k = 0; k < landmark_names.size(); ++k) {
+    const Keypoint& point = person->keypoints[k];
     if (point.confidence == 0 || anatomy.landmark_node[k] < 0) continue;
     const Eigen::Vector3f local = (crop->pixel_from_direction * camera_.ray({point.x, point.y})).cast<float>();
     if (local.z() > 0.1F)
@@ -107,7 +124,6 @@ void Observer::add_silhouette(const View& view, const Region& region, const Crop
   const cv::Mat sources = crop.sources(camera_), source_of = crop.filled_in(sources);
   cv::Mat known, whole, fraction;
   cv::inRange(source_of, cv::Scalar(0, 0), cv::Scalar(camera_.width - 1, camera_.height - 1), known);
-  if (cv::countNonZero(known) == 0) return;
   cv::convertMaps(source_of, cv::noArray(), whole, fraction, CV_16SC2);
   const auto cropped = [&](const cv::Mat& image) {
     cv::Mat part;
@@ -144,7 +160,7 @@ void Observer::add_silhouette(const View& view, const Region& region, const Crop
     const cv::Vec3f before = step(background);
     return cv::norm(step(image_) - before) > 12.0F + 0.4F * cv::norm(before);
   };
-  add_outline(odds_ > 1.5F, is_sharp, seen);
+  seen.outline = outline_of(odds_ > 2.2F, is_sharp);
 }
 
 void Observer::learn(const Rig& rig, const Figure<float>& figure, const Pinhole& camera) {

@@ -1,6 +1,5 @@
 #pragma once
 #include <opencv2/core/mat.hpp>
-#include <optional>
 #include <vector>
 
 #include "body/anatomy.hpp"
@@ -17,7 +16,8 @@ struct Observation {
   cv::Size size;
   std::vector<std::uint8_t> silhouette, edges;  ///< The cells of two tables; empty where there is no such evidence.
   std::vector<OutlinePoint> outline;
-  std::vector<Mark> marks;  ///< Weighted by confidence.
+  std::vector<Mark> marks;     ///< Weighted by confidence.
+  bool is_relabelled = false;  ///< Whether some of them had left and right exchanged, to fit.
 
   /// How many pixels a point lies outside the silhouette; negative inside.
   float outside(Vec2<float> point) const {
@@ -36,8 +36,6 @@ class Observer {
  public:
   Observer(Camera camera, cv::Mat background) : camera_(std::move(camera)), background_(std::move(background)) {}
 
-  const Camera& camera() const { return camera_; }
-
   /// Whether a view gives silhouettes.
   bool can_segment(const View& view) const {
     return !view.mask.empty() || (!view.image.empty() && !background_.empty());
@@ -46,7 +44,8 @@ class Observer {
   /// The foreground of the whole view, scaled down.
   cv::Mat overview(const View& view) const;
 
-  Observation observe(const View& view, const Region& region, const Keypoints* person, const Anatomy& anatomy);
+  /// Takes the keypoints of whoever stands at `landmarks`, if there are any.
+  Observation observe(const View& view, const Region& region, const Nodes& landmarks, const Anatomy& anatomy);
 
   /// Notes the colours under a body that was fitted to the last observation.
   void learn(const Rig& rig, const Figure<float>& figure, const Pinhole& camera);

@@ -94,15 +94,15 @@ std::vector<Sighting> sight_keypoints(std::span<const Camera> cameras, std::span
   return sightings;
 }
 
-std::optional<Keypoints> pick_person(const Camera& camera, std::span<const Keypoints> people, const Nodes& expected,
-                                     double tolerance) {
-  std::optional<Keypoints> nearest;
+std::optional<Pick> pick_person(const Camera& camera, std::span<const Keypoints> people, const Nodes& expected,
+                                double tolerance) {
+  std::optional<Pick> nearest;
   Detection chosen{};
   for (const Keypoints& person : people) {
     const Detection detection = detection_of(camera, 0, person);
     const double distance = miss(detection, expected);
     if (distance >= tolerance) continue;
-    std::tie(tolerance, nearest, chosen) = std::tuple(distance, person, detection);
+    std::tie(tolerance, nearest, chosen) = std::tuple(distance, Pick{person}, detection);
   }
   if (!nearest) return nearest;
 
@@ -114,8 +114,9 @@ std::optional<Keypoints> pick_person(const Camera& camera, std::span<const Keypo
       as_given += chosen.rays[k]->distance_to(expected[k]);
       exchanged += chosen.rays[k]->distance_to(expected[k ^ 1]);
     }
-    for (std::size_t k = begin; k < end && exchanged < 0.6 * as_given; k += 2)
-      std::swap((*nearest)[k], (*nearest)[k + 1]);
+    if (exchanged >= 0.6 * as_given) continue;
+    for (std::size_t k = begin; k < end; k += 2) std::swap(nearest->keypoints[k], nearest->keypoints[k + 1]);
+    nearest->is_relabelled = true;
   }
   return nearest;
 }

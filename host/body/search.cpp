@@ -16,12 +16,11 @@ struct Guess {
   float cost = 0;
 };
 
-Fields posing(const Anatomy& anatomy) { return anatomy.is_position + anatomy.is_turn + anatomy.is_angle; }
-
 /// Bodies at rest that stand along a silhouette's length, either way up, and upright ones with their limbs bent;
 /// each facing four ways.
-std::vector<Guess> guesses_for_hull(const Anatomy& anatomy, const Sighting& sighting, const Eigen::Vector3d& up,
-                                    const Fields& fields) {
+std::vector<Guess> guesses_for_hull(const Anatomy& anatomy, const Sighting& sighting, const Eigen::Vector3d& up) {
+  Fields fields = anatomy.rest;
+  fields[size_field] = std::clamp<float>(sighting.span().norm() / anatomy.skeleton.height, 0.5F, 1);
   Eigen::Vector3d axis = sighting.span().normalized();
   if (axis.dot(up) < 0) axis *= -1;
   const bool is_steep = axis.dot(up) > 0.7;
@@ -72,58 +71,92 @@ Pose reach_mirrored(const Anatomy& anatomy, const Pose& pose, const Pose& start,
     targets[n] = places[anatomy.mirror_node[n]];
     targets[anatomy.mirror_node[n]] = places[n];
   }
-  return reach(anatomy, start, targets, posing(anatomy), 10);
+  return reach(anatomy, start, targets, anatomy.is_posing(), 10);
+}
+
+Pose like_its_twin(const Anatomy& anatomy, Pose pose, const Anatomy::Limb& limb) {
+  for (int j = 0; j < anatomy.rig.joint_count; ++j) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const int own = anatomy.rig.joints[j].angle[axis], twin = anatomy.mirror_node[j];
+      if (limb.fields[own] == 0 || twin >= anatomy.rig.joint_count || anatomy.rig.joints[twin].angle[axis] == 0)
+        continue;
+      pose.fields[own] = (axis == 0 ? 1 : -1) * pose.fields[anatomy.rig.joints[twin].angle[axis]];
+    }
+  }
+  return pose;
+}
+
+Fields wide_spread(const Anatomy& anatomy) {
+  return 0.08F * anatomy.is_position + 0.25F * anatomy.is_turn + 0.35F * anatomy.is_angle / anatomy.stiffness.max(0.8F);
+}
+
+Pose rough_fit(Annealer& annealer, const Pose& start, const Fields& sd) {
+  return annealer.run(
+      {start, sd, ease(annealer.anatomy(), start), 11, {.margin = 50, .use = Focus::roughly, .thinning = 6}});
+}
+
+Pose close_fit(Annealer& annealer, const Pose& start, const Fields& sd) {
+  return annealer.run({start, sd, ease(annealer.anatomy(), start), 10, {.margin = 12, .thinning = 3}, 1000});
+}
+
+/// Limb by limb, and then as a whole.
+Pose refined(Annealer& annealer, Pose pose, const Fields& sd) {
+  for (const Anatomy::Limb& limb : annealer.anatomy().limbs) {
+    if (limb.is_paired) find_limb(annealer, pose, limb);
+  }
+  return close_fit(annealer, pose, sd);
 }
 
 }  // namespace
 
 Pose find_pose(Annealer& annealer, const Sighting& sighting, const Studio& studio, const std::optional<Pose>& known) {
   const Anatomy& anatomy = annealer.anatomy();
-  Fields fields = anatomy.rest, is_size = Fields::Zero();
-  is_size[size_field] = !known;
-  fields[size_field] = std::clamp<float>(sighting.span().norm() / anatomy.skeleton.height, 0.5F, 1);
+  Fields sizing = Fields::Zero();
+  sizing[size_field] = !known;
+  const Fields wide = wide_spread(anatomy) + 0.08F * sizing,
+               shaping = wide / 2 + (known ? 0 : 0.04F) * anatomy.is_proportion;
 
-  const Fields wide = 0.08F * (anatomy.is_position + is_size) + 0.25F * anatomy.is_turn +
-                      0.35F * anatomy.is_angle / anatomy.stiffness.max(0.8F);
-  Eigen::Vector3d toward_cameras = Eigen::Vector3d::Zero();
+  // Where the cameras all stand on one side, that is most likely the front.
+  Eigen::Vector3d front = Eigen::Vector3d::Zero();
   for (const Camera& camera : studio.cameras)
-    toward_cameras += (camera.centre() - sighting.centre()).normalized() / studio.cameras.size();
-  const auto fit = [&](Guess& guess, const Fields& sd, int layers, Focus focus, float slack) {
-    guess.pose = annealer.run({guess.pose, sd, ease(anatomy, guess.pose), layers, focus, slack});
-    // Where the cameras all stand on one side, that is most likely the front.
-    const double facing = toward_cameras.dot(guess.pose.heading * Eigen::Vector3d::UnitZ()) * toward_cameras.norm();
-    guess.cost = guess.handicap * (1 - 0.15F * facing) * annealer.cost(guess.pose);
-  };
-  const auto refine = [&](Guess& guess, float shaping) {
-    for (const Anatomy::Limb& limb : anatomy.limbs) {
-      if (limb.is_paired) find_limb(annealer, guess.pose, limb);
+    front += (camera.centre() - sighting.centre()).normalized() / studio.cameras.size();
+  std::vector<Guess> guesses = guesses_for_hull(anatomy, sighting, studio.up);
+  const auto keep_best = [&](std::size_t count) {
+    for (Guess& guess : guesses) {
+      const double facing = front.norm() * front.dot(guess.pose.heading * Eigen::Vector3d::UnitZ());
+      guess.cost = guess.handicap * (1 - 0.15 * facing) * annealer.cost(guess.pose);
     }
-    fit(guess, wide / 2 + (known ? 0 : shaping) * anatomy.is_proportion, 12, {.margin = 15, .thinning = 2}, 1000.0F);
-  };
-  const auto keep_best = [](std::vector<Guess>& guesses, std::size_t count) {
     std::ranges::stable_sort(guesses, {}, &Guess::cost);
     guesses.resize(std::min(count, guesses.size()));
   };
+  for (Guess& guess : guesses) guess.pose = anatomy.with_build(guess.pose, known.value_or(guess.pose));
 
-  std::vector<Guess> guesses = guesses_for_hull(anatomy, sighting, studio.up, fields);
-  for (Guess& guess : guesses) {
-    if (known) guess.pose.fields = (anatomy.is_proportion > 0).select(known->fields, guess.pose.fields);
+  if (!sighting.landmarks.empty()) {
+    const Pose reached = guess_for_landmarks(anatomy, sighting, guesses, anatomy.is_posing() + sizing).pose;
+    return close_fit(annealer, refined(annealer, reached, shaping), shaping);
   }
-  if (sighting.landmarks.empty()) {
-    for (Guess& guess : guesses)
-      fit(guess, wide, 12.0F, {.margin = 50, .use = Focus::roughly, .thinning = 4}, infinity);
-    keep_best(guesses, 3);
-    for (Guess& guess : guesses) refine(guess, 0);
-    keep_best(guesses, 1);
-    guesses.push_back({turned_round(anatomy, guesses[0].pose), guesses[0].handicap});
-  } else {
-    guesses = {guess_for_landmarks(anatomy, sighting, guesses, posing(anatomy) + is_size)};
+  for (Guess& guess : guesses) guess.pose = rough_fit(annealer, guess.pose, wide);
+  keep_best(3);
+  for (Guess& guess : guesses) guess.pose = refined(annealer, guess.pose, wide / 2);
+  keep_best(1);
+  guesses.push_back({turned_round(anatomy, guesses[0].pose), guesses[0].handicap});
+  for (Guess& guess : guesses) guess.pose = refined(annealer, close_fit(annealer, guess.pose, shaping), shaping);
+  keep_best(1);
+
+  // A trunk that has leant to suit a misplaced limb hides that limb's true place, which often mirrors its twin's.
+  for (const Anatomy::Limb& limb : anatomy.limbs) {
+    if (!limb.is_paired) continue;
+    guesses.push_back(
+        {close_fit(annealer, like_its_twin(anatomy, guesses[0].pose, limb), wide / 4), guesses[0].handicap});
+    keep_best(1);
   }
-  for (Guess& guess : guesses) {
-    for (const float shaping : {0.04F, 0.04F}) refine(guess, shaping);
-  }
-  keep_best(guesses, 1);
   return guesses[0].pose;
+}
+
+Pose catch_up(Annealer& annealer, const Sighting& sighting, Pose known) {
+  const Fields wide = wide_spread(annealer.anatomy());
+  known.fields.segment<3>(position_field) = sighting.centre().cast<float>();
+  return refined(annealer, rough_fit(annealer, known, wide), wide / 2);
 }
 
 bool find_limb(Annealer& annealer, Pose& pose, const Anatomy::Limb& limb) {
@@ -135,7 +168,7 @@ bool find_limb(Annealer& annealer, Pose& pose, const Anatomy::Limb& limb) {
                    pose.heading};
   const Pose found = annealer.run(
       {start, range * (0.06F + 0.2F * loose), ease(anatomy, start), 8, {.margin = 100, .limb = &limb, .thinning = 2}});
-  const bool is_better = annealer.cost(found) < annealer.cost(pose) - 20.0F;
+  const bool is_better = annealer.cost(found) < annealer.cost(pose) - 60.0F;
   if (is_better) pose = found;
   return is_better;
 }

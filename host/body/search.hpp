@@ -10,6 +10,9 @@ namespace myriad::body {
 /// The pose that best fits a sighting in the annealer's frame. A `known` pose lends its proportions.
 Pose find_pose(Annealer& annealer, const Sighting& sighting, const Studio& studio, const std::optional<Pose>& known);
 
+/// The same, in far less time, for a body that is still turned about as it was in the `known` pose.
+Pose catch_up(Annealer& annealer, const Sighting& sighting, Pose known);
+
 /// Looks for one limb everywhere that it can go, and moves it if it fits clearly better there.
 bool find_limb(Annealer& annealer, Pose& pose, const Anatomy::Limb& limb);
 

@@ -64,10 +64,9 @@ BodyMotion smoothed(const Anatomy& anatomy, std::vector<Frame> frames, const Pos
   motion.height = anatomy.height(build);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const Frame& frame = frames[i];
-    const Pose start{(anatomy.is_proportion > 0).select(build.fields, frame.pose.fields), frame.pose.heading};
-    const Fields free = anatomy.is_position + anatomy.is_turn + anatomy.is_angle;
+    const Pose start = anatomy.with_build(frame.pose, build);
     motion.animation.frames.push_back(
-        anatomy.posture(reach(anatomy, start, smoothed_nodes(anatomy, frames, i), free, 2)));
+        anatomy.posture(reach(anatomy, start, smoothed_nodes(anatomy, frames, i), anatomy.is_posing(), 2)));
     motion.times.push_back(frame.time);
     motion.statuses.push_back(frame.status);
     motion.agreement.push_back(frame.agreement);

@@ -25,12 +25,12 @@ void Track::follow(Annealer& annealer, double now, int layers, bool keeps_cloud)
                                     .sd = sd,
                                     .springs = ease(anatomy, start) + steady,
                                     .layers = layers,
-                                    .focus = {.margin = 9.0F * std::sqrt(frames), .thinning = 3},
+                                    .focus = {.margin = 7.0F * std::sqrt(frames), .thinning = 4},
                                     .slack = 300.0F * frames * frames,
                                     .keeps_cloud = keeps_cloud});
   if (elapsed != 0) {
     const float renewal = 1 - std::pow(1 - 0.5F, frames);
-    velocity += renewal * ((1 - anatomy.is_proportion) * difference(fitted, pose) / elapsed - velocity);
+    velocity += renewal * (anatomy.is_posing() * difference(fitted, pose) / elapsed - velocity);
   }
   pose = fitted;
   time = now;

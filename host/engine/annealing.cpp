@@ -47,7 +47,7 @@ double guess_exponent(const Device& device, const float* log2_weights, std::size
     const Eigen::ArrayXf weights = (static_cast<float>(exponent) * logs).max(-30).exp();
     return weights.mean() * weights.mean() / weights.square().mean();
   };
-  return find_exponent(survival_at, target, 1);
+  return find_exponent(survival_at, target, 1 / std::max(1.0, -0.1 * logs.max(-1e9F).mean()));
 }
 
 std::vector<float> diffusion_factor(std::span<const float> sd, double spread, std::span<const float> offsets) {

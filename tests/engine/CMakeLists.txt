@@ -1,6 +1,8 @@
-myriad_add_tests(engine SOURCES inference_test.cpp model_test.cpp resampling_test.cpp weights_test.cpp wrong_model.cpp)
+myriad_add_tests(engine
+  SOURCES annealing_test.cpp inference_test.cpp model_test.cpp resampling_test.cpp weights_test.cpp wrong_model.cpp)
 myriad_add_model(test_engine HEADER models.hpp MODELS
-  myriad::test::Corridor myriad::test::Coasting myriad::test::Numbered myriad::test::TwoHeadings myriad::test::Wide)
+  myriad::test::Corridor myriad::test::Coasting myriad::test::Numbered myriad::test::TwoHeadings myriad::test::Wide
+  myriad::test::VeryWide)
 
 add_library(wrong_model OBJECT EXCLUDE_FROM_ALL wrong_model.cpp)
 target_link_libraries(wrong_model PRIVATE myriad_engine)

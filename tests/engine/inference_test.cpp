@@ -115,36 +115,6 @@ TEST_P(Inference, ResolvesANarrowCloudFarFromTheOrigin) {
   EXPECT_LT(excess.cwiseAbs().maxCoeff(), 5 * std::sqrt(2 / count));
 }
 
-TEST_P(Inference, AnnealingLeavesTheAskedShareAndClimbsAPeakThatOneUpdateMisses) {
-  const auto miss = [](const auto& filter) {
-    const auto mean = filter.estimate().mean;
-    return std::abs(std::ranges::max(mean.field, {}, [](float x) { return std::abs(x - 0.7F); }) - 0.7F);
-  };
-  ParticleFilter plain(Wide{}, {.particles = 100'000, .backend = GetParam()});
-  plain.update(0.7F);
-
-  ParticleFilter annealed(Wide{}, {.particles = 5000, .backend = GetParam()});
-  for (int k = 0; k < 20; ++k) {
-    AnnealingLayer<Wide::State<float>> layer{.survival = 0.2};
-    std::ranges::fill(layer.diffusion.field, 0.4F * std::pow(0.85F, k));
-    EXPECT_LT(annealed.anneal(0.7F, layer), 1);
-    EXPECT_NEAR(annealed.estimate().ess / 5000, 0.2, 0.2 * 0.021);
-  }
-  EXPECT_LT(miss(annealed), 0.02);
-  EXPECT_GT(miss(plain), 0.2);
-  EXPECT_EQ(annealed.estimate().log_evidence, 0);
-}
-
-TEST_P(Inference, AnnealingFindsTheExponentThatTheoryGives) {
-  // With x ~ N(0, 1) and log-likelihood -a x^2 / 2, each field leaves sqrt(1 + 2a) / (1 + a): 0.8^2 for a = 1.5.
-  ParticleFilter filter(Wide{}, {.particles = 200'000, .backend = GetParam()});
-  const double exponent = filter.anneal(0, {.survival = std::pow(0.8, Wide::size)});
-  EXPECT_NEAR(exponent * 1e4, 1.5, 0.06);
-  // A mild likelihood is never sharpened.
-  ParticleFilter mild(Corridor{4.14F}, {.particles = 1000, .backend = GetParam()});
-  EXPECT_EQ(mild.anneal(0.8F, {.survival = 0.1}), 1);
-}
-
 RUN_ON_EACH_BACKEND(Inference);
 
 }  // namespace

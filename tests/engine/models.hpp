@@ -76,28 +76,35 @@ struct TwoHeadings {
 
 /// A wide state: a standard normal about `centre`, and a likelihood that peaks sharply where every field is the
 /// reading.
-struct Wide {
-  static constexpr int size = 12;
+template <int Size>
+struct Peak {
+  static constexpr int size = Size;
   template <class Real>
   struct State {
     Real field[size];
   };
   using Measurement = float;
   float centre = 0, sd = 1;
+  float shared_sd = 0;  ///< Of noise that all fields have in common.
+  float sharpness = 100;
 
   template <class Real>
   MYRIAD_FN State<Real> initial(Random<Real>& random) const {
     State<Real> state;
-    for (Real& field : state.field) field = centre + sd * random.normal();
+    const Real common = shared_sd * random.normal();
+    for (Real& field : state.field) field = centre + common + sd * random.normal();
     return state;
   }
   MYRIAD_FN auto move(auto at, auto& /*random*/) const { return at; }
   template <class Real>
   MYRIAD_FN Real log_likelihood(const State<Real>& at, float reading) const {
     Real sum(0);
-    for (const Real& field : at.field) sum -= 0.5F * square(100.0F * (field - reading));
+    for (const Real& field : at.field) sum -= 0.5F * square(sharpness * (field - reading));
     return sum;
   }
 };
+
+using Wide = Peak<12>;
+using VeryWide = Peak<40>;
 
 }  // namespace myriad::test

@@ -1,0 +1,31 @@
+#include "body/opening.hpp"
+
+#include <climits>
+
+#include "body/track.hpp"
+
+namespace myriad::body {
+
+void Opening::add(const std::vector<Frame>& frames, double time, const Observations& seen) {
+  constexpr std::size_t most_frames = 120;
+  const double seconds = 1.0F;
+  if (seen_.empty()) first_ = frames.size();
+  const bool goes_on = first_ + seen_.size() == frames.size() && seen_.size() < most_frames;
+  if (seen_.empty() || (goes_on && time < frames[first_].time + seconds)) seen_.push_back(seen);
+}
+
+void Opening::refit(Annealer& annealer, int layers, const Pose& build, std::vector<Frame>& frames) const {
+  if (seen_.size() < 2) return;
+  const Anatomy& anatomy = annealer.anatomy();
+  const std::size_t last = first_ + seen_.size() - 1;
+  const Frame &end = frames[last], &before = frames[last - 1];
+  Track track{anatomy.with_build(end.pose, build), end.time,
+              anatomy.is_posing() * difference(end.pose, before.pose) / (end.time - before.time), INT_MAX};
+  for (std::size_t i = last; i-- > first_;) {
+    annealer.look_at(seen_[i - first_]);
+    track.follow(annealer, frames[i].time, layers);
+    frames[i].pose = track.pose;
+  }
+}
+
+}  // namespace myriad::body
