@@ -223,6 +223,13 @@ Posture Anatomy::posture(const Pose& pose) const {
   return posture;
 }
 
+double Anatomy::furthest_move(const Pose& from, const Pose& to) const {
+  const Nodes before = nodes(from), after = nodes(to);
+  double furthest = 0;
+  for (std::size_t n = 0; n < before.size(); ++n) furthest = std::max(furthest, (after[n] - before[n]).norm());
+  return furthest;
+}
+
 double Anatomy::height(const Pose& pose) const {
   const auto span = [&](const Pose& build) {
     const Figure<float> standing = figure(with_build(at_rest(), build));

@@ -60,6 +60,8 @@ struct Anatomy {
   Nodes nodes(const Pose& pose) const;
   std::vector<Bone> bones(const Pose& pose) const;
   Posture posture(const Pose& pose) const;
+  /// How far any node is from where it was, in metres.
+  double furthest_move(const Pose& from, const Pose& to) const;
   double height(const Pose& pose) const;
 
   Skeleton skeleton;

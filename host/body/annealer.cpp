@@ -3,8 +3,14 @@
 #include <Eigen/Cholesky>
 #include <chrono>
 
+#include "body/steepness.hpp"
+
 namespace myriad::body {
 namespace {
+
+constexpr double survival = 0.05, spread = 0.55, crossover = 0.3;
+constexpr float least_noise = 0.1F;                      // As a share of the first layer's spread.
+constexpr float narrowing = 0.85F, least_margin = 2.5F;  // Of a plan's focus, from layer to layer.
 
 FilterSettings filter_settings(const BodyTrackerSettings& settings) {
   const bool on_gpu = device_for(settings.backend).backend() == Backend::cuda;
@@ -68,7 +74,7 @@ Pose Annealer::run(const Plan& plan) {
   filter_.model() = {anatomy_.rig_for(plan.start), chart};
   filter_.predict({last_mean_, plan.keeps_cloud ? 1.0F : 0.0F});
 
-  AnnealingLayer<State<float>> layer{.survival = 0.05F};
+  AnnealingLayer<State<float>> layer{.survival = survival};
   for (std::size_t limb = 0; !plan.focus.limb && limb < anatomy_.limbs.size(); ++limb) {
     for (int d = 0; d < field_count; ++d) layer.parts[d] += anatomy_.limbs[limb].fields[d] * (limb + 1);
   }
@@ -76,17 +82,18 @@ Pose Annealer::run(const Plan& plan) {
   Focus focus = plan.focus;
   Evidence evidence{};
   for (int k = 0; k < plan.layers; ++k) {
+    // Each pair of layers sees other points of the outline, so that together they see all.
     if (k % 2 == 0) {
-      focus.margin = std::max(2.5F, plan.focus.margin * std::pow(0.85F, static_cast<float>(k)));
+      focus.margin = std::max(least_margin, plan.focus.margin * std::pow(narrowing, static_cast<float>(k)));
       focus.phase = ++phase_;
       evidence = upload({anatomy_, *seen_, pose, focus, plan.springs});
     }
     filter_.anneal(evidence, layer);
     last_mean_ = filter_.estimate().mean;
     pose.fields = plan.start.fields + (basis * Fields::Map(last_mean_.field).matrix()).array();
-    layer.spread = 0.55F;
-    layer.crossover = 0.3F;
-    layer.diffusion = as_state(Fields::Constant(0.1F * std::pow(0.9F, k)));
+    layer.spread = spread;
+    layer.crossover = crossover;
+    layer.diffusion = as_state(Fields::Constant(least_noise * std::pow(0.9F, k)));
   }
   work_.poses += filter_.size() * plan.layers;
   work_.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();

@@ -40,8 +40,16 @@ class BodyTracker::Implementation {
     if (!std::isfinite(time) || (!frames_.empty() && time <= frames_.back().time)) {
       throw InputError(fmt::format("a frame's time is {} s; give times that rise", time));
     }
-    Attempt attempt = follower_ ? follow(time, views) : Attempt{.agreement = Agreement(views.size(), NAN)};
-    if (attempt.status == Status::lost && time >= next_search_) attempt = search(time, views).value_or(attempt);
+    // After a longer loss, the old pose would settle on the person any way round.
+    constexpr double short_loss = 0.25;
+    const bool is_near =
+        follower_ && (frames_.back().status != Status::lost || time < follower_->track().time + short_loss);
+    Attempt attempt = is_near ? follow(time, views) : Attempt{.agreement = Agreement(views.size(), NAN)};
+    if (attempt.status == Status::lost && time >= next_search_) {
+      attempt = search(time, views).value_or(attempt);
+    } else if (attempt.status != Status::lost && judge_.wants_second_opinion(time, attempt.seen)) {
+      reconsider(attempt, time, views);
+    }
     if (attempt.status == Status::lost) {
       watch_.interrupt();
     } else {
@@ -114,9 +122,8 @@ class BodyTracker::Implementation {
     Follower follower = *follower_;
     const Observations used = trusted(seen);
     if (!std::ranges::all_of(used, &Observation::is_empty)) {
-      const auto is_labelled = [](const Observation& one) { return !one.marks.empty(); };
       annealer_.look_at(used);
-      follower.step(annealer_, time, settings_.layers, std::ranges::any_of(used, is_labelled));
+      follower.step(annealer_, time, settings_.layers, std::ranges::any_of(used, &Observation::is_labelled));
     }
     const Agreement agreement = agreement_of(follower.track().pose, seen, views);
     const Status status = judge_.status_of(time, used, agreement);
@@ -140,12 +147,13 @@ class BodyTracker::Implementation {
       Observations seen = observe(views, region, sighting.landmarks);
       annealer_.look_at(seen);
       // A live camera runs on during a long search, so a short one has to follow it.
-      Pose found = follower_ && sighting.landmarks.empty() ? catch_up(annealer_, sighting, pose()) : pose();
-      if (!follower_ || !judge_.is_as_usual(agreement_of(found, seen, views))) {
+      const bool was_held = follower_ && frames_.back().status != Status::lost && sighting.landmarks.empty();
+      Pose found = was_held ? catch_up(annealer_, sighting, pose()) : pose();
+      if (!was_held || !judge_.is_as_usual(agreement_of(found, seen, views))) {
         found = find_pose(annealer_, sighting, studio_, follower_ ? std::optional(pose()) : std::nullopt);
       }
       const Agreement agreement = agreement_of(found, seen, views);
-      if (!judge_.admits(agreement)) continue;
+      if (!judge_.admits(time, agreement)) continue;
       const Track track{.pose = found, .time = time, .age = follower_ ? follower_->track().age : 0};
       return Attempt{Follower(track), std::move(seen), agreement, Status::tracking};
     }
@@ -157,6 +165,19 @@ class BodyTracker::Implementation {
     return std::nullopt;
   }
 
+  /// A start in a wrong pose can fit well enough to last, so the search is made afresh while the person moves on.
+  void reconsider(Attempt& attempt, double time, std::span<const View> views) {
+    const Pose ours = attempt.follower.value().track().pose;
+    const std::vector<Sighting> sightings = lookout_.look(observers_, views, {ours.position(), 0.5});
+    if (sightings.empty()) return;
+    const Observations used = trusted(attempt.seen);
+    annealer_.look_at(used);
+    const Pose found = find_pose(annealer_, sightings[0], studio_, std::nullopt);
+    if (annealer_.cost(found) > 0.85F * annealer_.cost(ours)) return;
+    attempt.follower = Follower({.pose = found, .time = time});
+    attempt.agreement = agreement_of(found, attempt.seen, views);
+  }
+
   void accept(double time, const Attempt& attempt) {
     follower_ = attempt.follower;
     search_pause_ = shortest_pause;
@@ -164,8 +185,8 @@ class BodyTracker::Implementation {
     for (std::size_t c = 0; c < observers_.size(); ++c) {
       if (attempt.agreement[c] > least_agreement) observers_[c].learn(anatomy_.rig, figure, attempt.seen[c].camera);
     }
-    watch_.add(anatomy_, pose(), attempt.seen, attempt.agreement);
     opening_.add(frames_, time, trusted(attempt.seen));
+    watch_.add(annealer_, pose(), attempt.seen, attempt.agreement);
   }
 
   static constexpr double shortest_pause = 0.1, longest_pause = 2;

@@ -6,10 +6,11 @@
 #include <cmath>
 
 #include "body/judge.hpp"
+#include "body/search.hpp"
 
 namespace myriad::body {
 
-void CameraWatch::add(const Anatomy& anatomy, const Pose& pose, const Observations& seen, const Agreement& agreement) {
+void CameraWatch::add(Annealer& annealer, const Pose& pose, Observations seen, const Agreement& agreement) {
   const Agreement best = ranked(agreement);
   for (std::size_t c = 0; c < records_.size() && best.size() > 2; ++c) {
     if (std::isnan(agreement[c])) continue;
@@ -22,29 +23,55 @@ void CameraWatch::add(const Anatomy& anatomy, const Pose& pose, const Observatio
     record.frames_left_out += record.is_left_out;
   }
 
-  constexpr std::size_t trial_every = 6;
-  recent_.push_back({anatomy.figure(pose), frames_++ % trial_every == 0 ? seen : Observations{}});
+  recent_.push_back({pose, std::move(seen), agreement});
+  ++since_trial_;
   if (recent_.size() <= std::size_t{2} * longest_lag) return;
-  const Observations& middle = recent_[longest_lag].seen;
-  for (std::size_t c = 0; c < middle.size(); ++c) {
-    if (middle[c].is_empty()) continue;
+  try_lags(annealer);
+  recent_.pop_front();
+}
+
+/// A pose splits the difference between a late camera and the rest, so each suspect is held against a pose without it.
+void CameraWatch::try_lags(Annealer& annealer) {
+  constexpr std::size_t most_suspects = 3;
+  const Anatomy& anatomy = annealer.anatomy();
+  const Frame& middle = recent_[longest_lag];
+  const Agreement best = ranked(middle.agreement);
+  if (best.size() < 3 || best.back() > 0.92F * best.front() || since_trial_ < 3 + trials_ * trials_ / 4) return;
+  if (anatomy.furthest_move(middle.pose, recent_[longest_lag + 4].pose) < 0.08) return;  // Too slow to tell.
+  ++trials_;
+  since_trial_ = 0;
+
+  for (std::size_t c = 0; c < records_.size(); ++c) {
+    if (middle.seen[c].is_empty() || middle.agreement[c] > best[best.size() - most_suspects]) continue;
+    Observations others = middle.seen;
+    others[c] = {};
+    annealer.look_at(others);
+    const Pose pose = touched_up(annealer, touched_up(annealer, middle.pose));
+    const Figure<float> figure = anatomy.figure(pose);
     ++records_[c].lag_trials;
     for (std::size_t k = 0; k < recent_.size(); ++k) {
-      records_[c].agreement_at_lag[k] += body::agreement(anatomy.rig, recent_[k].figure, middle[c]);
+      const float value = agreement(anatomy.rig, figure, recent_[k].seen[c]);
+      records_[c].agreement_at_lag[k] += std::isnan(value) ? 0 : value;
     }
   }
-  recent_.pop_front();
+}
+
+float CameraWatch::Record::gain() const {
+  constexpr std::size_t fewest_trials = 2;
+  if (lag_trials < fewest_trials) return 0;
+  const double in_step = agreement_at_lag[longest_lag] / lag_trials;
+  const double gain = std::ranges::max(agreement_at_lag) / lag_trials - in_step;
+  // A steady error of calibration can pass for a slight lag, but that leaves most of it unexplained.
+  return gain > 0.06 && gain > 0.4 * (1 - in_step) ? gain : 0;
 }
 
 std::vector<std::string> CameraWatch::warnings(std::span<const Camera> cameras) const {
   std::vector<std::string> warnings;
   for (std::size_t c = 0; c < records_.size(); ++c) {
     const Record& record = records_[c];
-    const auto best = std::ranges::max_element(record.agreement_at_lag);
-    const int late = longest_lag - (best - record.agreement_at_lag.begin());
-    const double gain = *best - record.agreement_at_lag[longest_lag];
-    // A steady error of calibration can pass for a slight lag.
-    if (record.lag_trials >= 3 && gain > 0.08 * record.lag_trials && *best > 0.4 * record.lag_trials) {
+    const int late = std::ranges::max_element(record.agreement_at_lag) - record.agreement_at_lag.begin() - longest_lag;
+    // Against a pose that a late camera has dragged, the others seem a little early.
+    if (record.gain() > 0 && &record == &*std::ranges::max_element(records_, {}, &Record::gain)) {
       warnings.push_back(fmt::format("camera {} runs {} frame{} {} the others; synchronise it", cameras[c].name,
                                      std::abs(late), std::abs(late) == 1 ? "" : "s", late > 0 ? "behind" : "ahead of"));
     } else if (record.frames_left_out > record.frames / 4) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "body/evidence.hpp"
+#include "body/annealer.hpp"
 #include "myriad/body_motion.hpp"
 
 namespace myriad::body {
@@ -16,7 +16,7 @@ class CameraWatch {
   explicit CameraWatch(std::size_t cameras) : records_(cameras) {}
 
   /// Takes a frame in which the body was tracked, with what the cameras that are left out saw too.
-  void add(const Anatomy& anatomy, const Pose& pose, const Observations& seen, const Agreement& agreement);
+  void add(Annealer& annealer, const Pose& pose, Observations seen, const Agreement& agreement);
 
   /// Breaks the run of frames.
   void interrupt() { recent_.clear(); }
@@ -33,16 +33,22 @@ class CameraWatch {
     bool is_left_out = false;
     std::size_t frames = 0, frames_left_out = 0, lag_trials = 0;
     std::array<double, 2 * longest_lag + 1> agreement_at_lag{};
+
+    /// How much better it agrees at its best lag; 0 unless that is telling.
+    float gain() const;
   };
 
   struct Frame {
-    Figure<float> figure;
-    Observations seen;  ///< Kept only for the frames on which lags are tried.
+    Pose pose;
+    Observations seen;
+    Agreement agreement;
   };
+
+  void try_lags(Annealer& annealer);
 
   std::vector<Record> records_;
   std::deque<Frame> recent_;
-  std::size_t frames_ = 0;
+  std::size_t trials_ = 0, since_trial_ = 0;
 };
 
 }  // namespace myriad::body

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "body/anatomy.hpp"
+#include "body/drawing.hpp"
 #include "body/observer.hpp"
+#include "body/weights.hpp"
 
 namespace myriad::body {
 
@@ -15,8 +17,8 @@ using Observations = std::vector<Observation>;
 struct Focus {
   float margin = 0;                     ///< How far, in pixels, their parts stray from those of the pose in hand.
   const Anatomy::Limb* limb = nullptr;  ///< If set, nothing but this limb moves.
-  enum { roughly, closely, to_compare } use = closely;
-  int thinning = 1, phase = 0;  ///< Takes every so many of the points.
+  enum { roughly, closely, to_compare } use = closely;  ///< A rough fit does without edges.
+  int thinning = 1, phase = 0;                          ///< Takes every so many of the points.
 };
 
 /// What holds a pose where the images do not: a spring on each field.
@@ -41,10 +43,11 @@ struct Selection {
 
   /// `place` turns each array into a `Span`; `cells` are those of `all_cells`.
   Evidence evidence(Span<std::uint8_t> cells, auto&& place) const {
-    return {{place(views), cells, place(outline), place(probes), place(marks), of_marks, of_discs, of_outline},
+    return {{place(views), cells, place(outline), place(probes), place(marks), weights::of_marks, weights::of_discs,
+             weights::of_outline},
             place(contacts),
             place(habits),
-            overlap_weight};
+            weights::overlap};
   }
 
   std::vector<Sight> views;
@@ -53,20 +56,14 @@ struct Selection {
   std::vector<Mark> marks;
   std::vector<Contact> contacts;
   std::vector<Habit> habits;
-  Loss of_marks, of_discs, of_outline;
-  float overlap_weight;
+
+ private:
+  void add_rims(Sight& view, const Observation& seen, const Drawing& body, std::uint32_t capsules, const Focus& focus);
 };
 
 std::vector<std::uint8_t> all_cells(const Observations& seen);
 
 /// The cost that annealing lowers, of one pose, on all the evidence.
 float cost_of(const Anatomy& anatomy, const Observations& seen, std::span<const std::uint8_t> cells, const Pose& pose);
-
-/// How fast the cost rises around a pose that fits (its Gauss-Newton matrix), along the fields where `free` is
-/// positive.
-Eigen::MatrixXf steepness(const Anatomy& anatomy, const Observations& seen, const Pose& pose, const Fields& free);
-
-/// The share of a camera's evidence that a body explains; NaN if there is none.
-float agreement(const Rig& rig, const Figure<float>& figure, const Observation& seen);
 
 }  // namespace myriad::body

@@ -23,7 +23,7 @@ cv::Mat_<cv::Vec3f> samples_of(const cv::Mat& image) {
 }  // namespace
 
 Exposure::Exposure(const cv::Mat& image, const cv::Mat& background, const cv::Mat& occupied) {
-  constexpr float darkest = 24, brightest = 245;
+  constexpr float darkest = 24, brightest = 245, least_noise = 2.5F, most_change = 0.35F, cells_blurred = 3;
   const cv::Mat_<cv::Vec3f> now = samples_of(image), before = samples_of(background);
   const int cells = grid.area();
 
@@ -44,13 +44,13 @@ Exposure::Exposure(const cv::Mat& image, const cv::Mat& background, const cv::Ma
     const cv::Vec3f expected = before(i).mul(overall), change = now(i) - expected;
     if (occupied.at<uchar>(i)) continue;
     misses.push_back(std::abs(change[2] - change[0]));  // Between channels, since a tone curve moves them together.
-    if (cv::norm(change) > 0.35F * cv::norm(expected)) continue;
+    if (cv::norm(change) > most_change * cv::norm(expected)) continue;
     const auto share = [&](int c) { return change[c] / (expected[c] + darkest / 2); };
     local(i) = {share(0), share(1), share(2), 1};
   }
-  noise = std::max(median(misses, 0), 2.5F);
+  noise = std::max(median(misses, 0), least_noise);
 
-  cv::GaussianBlur(local, local, {}, 3.0F);
+  cv::GaussianBlur(local, local, {}, cells_blurred);
   gain.create(grid, CV_32FC3);
   for (int i = 0; i < cells; ++i) {
     constexpr float doubt = 0.02F;

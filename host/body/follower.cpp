@@ -9,12 +9,12 @@ void Follower::step(Annealer& annealer, double time, int layers, bool is_labelle
   const bool is_plain = layers == 1;
   track_.follow(annealer, time, layers, is_plain && steps_ > 0);
   ++track_.age;
-  if (!is_plain && steps_ % 2 == 0) doubt(annealer, layers, is_labelled);
+  if (!is_plain && steps_ % 2 == 0) doubt(annealer, is_labelled);
   if (rival_) weigh_rival(annealer, layers);
   ++steps_;
 }
 
-void Follower::doubt(Annealer& annealer, int layers, bool is_labelled) {
+void Follower::doubt(Annealer& annealer, bool is_labelled) {
   const Anatomy& anatomy = annealer.anatomy();
   std::vector<const Anatomy::Limb*> paired, left;
   for (const Anatomy::Limb& limb : anatomy.limbs) {
@@ -25,25 +25,18 @@ void Follower::doubt(Annealer& annealer, int layers, bool is_labelled) {
   if (turn > 0) {
     if (find_limb(annealer, track_.pose, *paired[turn - 1])) track_.velocity *= 1 - paired[turn - 1]->fields;
   } else if (!rival_ && !is_labelled) {
-    consider(annealer, layers,
+    consider(annealer,
              kind == 0 ? turned_round(anatomy, track_.pose) : exchanged(anatomy, track_.pose, *left[kind - 1]));
   }
 }
 
-void Follower::consider(Annealer& annealer, int layers, Pose other) {
+void Follower::consider(Annealer& annealer, Pose other) {
   const Anatomy& anatomy = annealer.anatomy();
-  const Fields sd = 0.015F * anatomy.is_position + 0.08F * anatomy.is_turn + 0.15F * anatomy.is_angle;
-  other = annealer.run({.start = other,
-                        .sd = sd,
-                        .springs = ease(anatomy, other),
-                        .layers = layers,
-                        .focus = {.margin = 12, .thinning = 4},
-                        .slack = 2000});
+  other = touched_up(annealer, other);
 
   // An exchange that annealing has undone is no rival.
-  const Nodes ours = anatomy.nodes(track_.pose), theirs = anatomy.nodes(other);
-  const auto is_near = [](const Eigen::Vector3d& a, const Eigen::Vector3d& b) { return (a - b).norm() < 0.15; };
-  if (std::ranges::equal(ours, theirs, is_near) || annealer.cost(other) > 1.15F * annealer.cost(track_.pose)) return;
+  if (anatomy.furthest_move(track_.pose, other) < 0.15) return;
+  if (annealer.cost(other) > 1.15F * annealer.cost(track_.pose)) return;
   rival_ = {{other, track_.time, track_.velocity * anatomy.is_position, track_.age}};
 }
 
@@ -56,9 +49,10 @@ void Follower::weigh_rival(Annealer& annealer, int layers) {
     return std::clamp(velocity.dot(track.pose.heading * Eigen::Vector3d::UnitZ()), -1.0, 1.0);
   };
   rival_->lead += (ours - theirs) / (ours + 1) + 0.04F * (forward(rival_->track) - forward(track_));
-  const float decisive = 0.3F;
+  constexpr float decisive = 0.3F;
+  constexpr int patience = 15;
   if (rival_->lead > decisive) track_ = rival_->track;
-  if (std::abs(rival_->lead) > decisive || ++rival_->frames > 15.0F) rival_.reset();
+  if (std::abs(rival_->lead) > decisive || ++rival_->frames > patience) rival_.reset();
 }
 
 }  // namespace myriad::body

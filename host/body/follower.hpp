@@ -25,8 +25,8 @@ class Follower {
     int frames = 0;
   };
 
-  void doubt(Annealer& annealer, int layers, bool is_labelled);
-  void consider(Annealer& annealer, int layers, Pose other);
+  void doubt(Annealer& annealer, bool is_labelled);
+  void consider(Annealer& annealer, Pose other);
   void weigh_rival(Annealer& annealer, int layers);
 
   Track track_;

@@ -9,18 +9,26 @@ namespace {
 
 constexpr int bin_width = 16, bins = 256 / bin_width, all_bins = bins * bins * bins;
 
+// Beyond the sensor's noise, an unchanged pixel strays by these shares of its brightness.
+constexpr float hue_share = 0.012F, light_share = 0.03F;
+
+// In nats: what any shadow costs, and what a black one adds. On a surface darker than `dark`, a deep one costs little.
+constexpr float shadow_cost = 2.5F, shadow_rate = 12, dark = 70;
+
+// Odds stop here, so that blurring them does not grow the person.
+constexpr float sure = 6;
+
+constexpr float unlearnt_rarity = 7, even_rarity = 8.5F, least_rarity = 2.5F;
+
 int bin_of(int blue, int green, int red) {
   return (blue / bin_width * bins + green / bin_width) * bins + red / bin_width;
 }
 
 }  // namespace
 
-Foreground::Foreground() : shares_(all_bins), rarity_(all_bins, 7.0F) {}
+Foreground::Foreground() : shares_(all_bins), rarity_(all_bins, unlearnt_rarity) {}
 
 cv::Mat Foreground::log_odds(const cv::Mat& image, const cv::Mat& background, float noise) const {
-  const float hue_share = 0.012F, light_share = 0.03F, shadow_cost = 2.5F, shadow_rate = 12.0F, sure = 6.0F,
-              dark = 70.0F;
-
   cv::Mat odds(image.size(), CV_32F);
   cv::Mat now_planes[3], before_planes[3];
   cv::split(image, now_planes);
@@ -63,7 +71,7 @@ void Foreground::learn(std::span<const cv::Vec3b> colours) {
     }
   }
   for (int bin = 0; bin < all_bins; ++bin) {
-    rarity_[bin] = std::max(8.5F - std::log(0.3F + all_bins * shares_[bin]), 2.5F);
+    rarity_[bin] = std::max(even_rarity - std::log(0.3F + all_bins * shares_[bin]), least_rarity);
   }
 }
 

@@ -4,11 +4,14 @@
 #include <opencv2/imgproc.hpp>
 
 #include "body/exposure.hpp"
+#include "body/features.hpp"
 #include "body/sighting.hpp"
-#include "myriad/buffer.hpp"
 
 namespace myriad::body {
 namespace {
+
+// Log odds. A pixel of the person's own colour that has not changed may still be them, and so lies above `maybe`.
+constexpr float maybe = -3.3F, likely = -1, surely = 2.2F;
 
 bool shows_enough(const Camera& camera, const Region& region) {
   const auto is_in_view = [&](const Eigen::Vector3d& point) {
@@ -32,52 +35,6 @@ cv::Mat occupied_cells(const Camera& camera, const Region& region) {
   return occupied;
 }
 
-std::vector<std::uint8_t> cells_of(const cv::Mat& levels, std::uint8_t outside) {
-  return table_cells({levels.data, levels.total()}, levels.cols, outside);
-}
-
-std::vector<std::uint8_t> silhouette_cells(const cv::Mat& mask) {
-  cv::Mat inner, distance, levels;
-  cv::erode(mask, inner, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
-  cv::distanceTransform(mask == inner, distance, cv::DIST_L2, cv::DIST_MASK_5);
-  cv::subtract(0, distance, distance, mask);
-  distance.convertTo(levels, CV_8U, 1 / pixels_per_level, outline_level - 0.5 / pixels_per_level);
-  return cells_of(levels, UINT8_MAX);
-}
-
-cv::Mat edge_levels(const cv::Mat& image) {
-  cv::Mat edges, distance, levels;
-  cv::Canny(image, edges, 50.0F * 0.5, 50.0F);
-  cv::distanceTransform(~edges, distance, cv::DIST_L2, cv::DIST_MASK_3);
-  cv::Mat(cv::min(distance, edge_reach)).convertTo(levels, CV_8U, 1 / pixels_per_level);
-  return levels;
-}
-
-/// `is_sharp(inside, outside)` may doubt a step across the outline.
-std::vector<OutlinePoint> outline_of(const cv::Mat& mask, auto is_sharp) {
-  constexpr int shortest = 16, spacing = 4;
-  std::vector<std::vector<cv::Point>> contours;
-  cv::findContours(mask, contours, cv::RETR_LIST, cv::CHAIN_APPROX_NONE);
-  std::vector<OutlinePoint> outline;
-  for (const auto& contour : contours) {
-    const int count = std::ssize(contour);
-    if (count < shortest || cv::contourArea(contour, true) > 0) continue;  // A speck or a hole.
-    for (int i = 0; i < count; i += spacing) {
-      const cv::Point2f at = contour[i], along = contour[(i + 3) % count] - contour[(i + count - 3) % count];
-      const cv::Point2f inward = cv::Point2f(along.y, -along.x) / std::max(cv::norm(along), 1.0);
-      const auto inside = [&](float depth) { return at + depth * inward + cv::Point2f(0.5F, 0.5F); };
-      if (!is_sharp(inside(1.5F), inside(-2))) continue;
-      // What is thinner than a wrist, such as the leg of a chair, counts for little.
-      const auto goes = [&](float depth) {
-        return cv::Rect2f({}, mask.size()).contains(inside(depth)) && mask.at<uchar>(inside(depth).y, inside(depth).x);
-      };
-      const float solid = !goes(5.5F) ? 0.05F : goes(8.0F) ? 1 : 0.2F;
-      outline.push_back({{at.x + 0.5F, at.y + 0.5F}, 0, spacing * solid});
-    }
-  }
-  return outline;
-}
-
 }  // namespace
 
 cv::Mat Observer::overview(const View& view) const {
@@ -94,7 +51,7 @@ cv::Mat Observer::overview(const View& view) const {
   cv::Mat gain, background;
   cv::resize(exposure.gain, gain, image.size());
   cv::multiply(shrunk(background_), gain, background, 1, CV_8U);
-  return foreground_.log_odds(image, background, exposure.noise) > -1.0F;
+  return foreground_.log_odds(image, background, exposure.noise) > likely;
 }
 
 Observation Observer::observe(const View& view, const Region& region, const Nodes& landmarks, const Anatomy& anatomy) {
@@ -147,20 +104,9 @@ void Observer::add_silhouette(const View& view, const Region& region, const Crop
   }
   odds_.setTo(0, ~known);
   // The body may lie on whatever could be the person, and must cover only what surely is.
-  seen.silhouette = silhouette_cells(odds_ > -3.3F);
-  if (!image_.empty()) seen.edges = cells_of(edge_levels(image_), edge_reach / pixels_per_level);
-
-  // A deep shadow passes for foreground, but its outline is soft, or is an edge that the background has too.
-  const auto is_sharp = [&](cv::Point2f inside, cv::Point2f outside) {
-    const cv::Rect2f bounds({}, seen.size);
-    if (background.empty() || !bounds.contains(inside) || !bounds.contains(outside)) return true;
-    const auto step = [&](const cv::Mat& image) {
-      return cv::Vec3f(image.at<cv::Vec3b>(inside.y, inside.x)) - cv::Vec3f(image.at<cv::Vec3b>(outside.y, outside.x));
-    };
-    const cv::Vec3f before = step(background);
-    return cv::norm(step(image_) - before) > 12.0F + 0.4F * cv::norm(before);
-  };
-  seen.outline = outline_of(odds_ > 2.2F, is_sharp);
+  seen.silhouette = silhouette_cells(odds_ > maybe);
+  seen.outline = outline_of(odds_ > surely, image_, background);
+  if (!image_.empty()) seen.edges = edge_cells(image_);
 }
 
 void Observer::learn(const Rig& rig, const Figure<float>& figure, const Pinhole& camera) {
@@ -178,7 +124,7 @@ void Observer::learn(const Rig& rig, const Figure<float>& figure, const Pinhole&
       if (!(at.x >= 0 && at.y >= 0 && at.x < image_.cols && at.y < image_.rows)) continue;
       // A limb that has strayed onto plain background must not teach its colour.
       const float odds = odds_.at<float>(at.y, at.x);
-      if (odds != 0 && odds > -3.0F) colours.push_back(image_.at<cv::Vec3b>(at.y, at.x));
+      if (odds != 0 && odds > maybe) colours.push_back(image_.at<cv::Vec3b>(at.y, at.x));
     }
   }
   foreground_.learn(colours);

@@ -26,10 +26,9 @@ struct Observation {
     return pixels_per_level * (table.at(point) - outline_level);
   }
 
+  bool is_labelled() const { return !marks.empty(); }
   bool is_empty() const { return silhouette.empty() && marks.empty(); }
 };
-
-inline constexpr float edge_reach = 4;  ///< In pixels. Further from an edge, the table of edges is flat.
 
 /// One camera's image work.
 class Observer {

@@ -6,8 +6,8 @@
 
 namespace myriad::body {
 
-/// The first second's observations. Those frames were fitted before the body's build and its front were known, so
-/// they are followed again, backward.
+/// The first seconds' observations. Those frames were fitted before the body's build and its front were known,
+/// so they are followed again, backward.
 class Opening {
  public:
   /// Takes the frame that is about to be added to `frames`, while the opening lasts.

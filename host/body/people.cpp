@@ -114,7 +114,7 @@ std::optional<Pick> pick_person(const Camera& camera, std::span<const Keypoints>
       as_given += chosen.rays[k]->distance_to(expected[k]);
       exchanged += chosen.rays[k]->distance_to(expected[k ^ 1]);
     }
-    if (exchanged >= 0.6 * as_given) continue;
+    if (exchanged >= 0.85 * as_given) continue;
     for (std::size_t k = begin; k < end; k += 2) std::swap(nearest->keypoints[k], nearest->keypoints[k + 1]);
     nearest->is_relabelled = true;
   }

@@ -10,6 +10,8 @@
 namespace myriad::body {
 namespace {
 
+constexpr int facings = 4;
+
 struct Guess {
   Pose pose;
   float handicap = 1;  ///< Its cost counts so many times.
@@ -32,11 +34,14 @@ std::vector<Guess> guesses_for_hull(const Anatomy& anatomy, const Sighting& sigh
     if (d != 0 && std::abs(middle) > 0.5F) bent[d] = (middle > 0 ? anatomy.high[d] : anatomy.low[d]) / 2;
   }
   bent[size_field] = std::min(1.0F, 1.25F * fields[size_field]);
+  // Someone who is upside down stands on their arms, which are then as far past their range's centre as they hang
+  // short.
+  const Fields raised = (anatomy.is_angle > 0).select(-1.4F * fields, fields);
   const std::tuple<Eigen::Vector3d, Fields, float> kinds[] = {
-      {is_steep ? (axis + up).normalized() : axis, fields, 1}, {-axis, fields, is_steep ? 1.2F : 1}, {up, bent, 1}};
+      {is_steep ? (axis + up).normalized() : axis, fields, 1}, {-axis, raised, is_steep ? 1.1F : 1}, {up, bent, 1}};
   std::vector<Guess> guesses;
   for (const auto& [spine, start, handicap] : kinds) {
-    for (int quarter = 0; quarter < 4; ++quarter) {
+    for (int quarter = 0; quarter < facings; ++quarter) {
       Pose pose{start, Eigen::Quaterniond::FromTwoVectors(Eigen::Vector3d::UnitY(), spine) *
                            Eigen::AngleAxisd(quarter * std::numbers::pi / 2, Eigen::Vector3d::UnitY())};
       pose.fields.segment<3>(position_field) = sighting.centre().cast<float>();
@@ -121,13 +126,16 @@ Pose find_pose(Annealer& annealer, const Sighting& sighting, const Studio& studi
   for (const Camera& camera : studio.cameras)
     front += (camera.centre() - sighting.centre()).normalized() / studio.cameras.size();
   std::vector<Guess> guesses = guesses_for_hull(anatomy, sighting, studio.up);
-  const auto keep_best = [&](std::size_t count) {
-    for (Guess& guess : guesses) {
+  const auto rank = [&](std::span<Guess> some) {
+    for (Guess& guess : some) {
       const double facing = front.norm() * front.dot(guess.pose.heading * Eigen::Vector3d::UnitZ());
       guess.cost = guess.handicap * (1 - 0.15 * facing) * annealer.cost(guess.pose);
     }
-    std::ranges::stable_sort(guesses, {}, &Guess::cost);
-    guesses.resize(std::min(count, guesses.size()));
+    std::ranges::stable_sort(some, {}, &Guess::cost);
+  };
+  const auto keep_best = [&] {
+    rank(guesses);
+    guesses.resize(1);
   };
   for (Guess& guess : guesses) guess.pose = anatomy.with_build(guess.pose, known.value_or(guess.pose));
 
@@ -136,19 +144,30 @@ Pose find_pose(Annealer& annealer, const Sighting& sighting, const Studio& studi
     return close_fit(annealer, refined(annealer, reached, shaping), shaping);
   }
   for (Guess& guess : guesses) guess.pose = rough_fit(annealer, guess.pose, wide);
-  keep_best(3);
+  // Rough fits say little, so each kind's best goes on, and one more, unless it is far behind.
+  std::vector<Guess> seconds, firsts;
+  for (auto kind = guesses.begin(); kind != guesses.end(); kind += facings) {
+    rank({kind, facings});
+    firsts.push_back(kind[0]);
+    seconds.push_back(kind[1]);
+  }
+  firsts.push_back(std::ranges::min(seconds, {}, &Guess::cost));
+  std::erase_if(firsts, [limit = 1.35F * std::ranges::min(firsts, {}, &Guess::cost).cost](const Guess& guess) {
+    return guess.cost > limit;
+  });
+  guesses = firsts;
   for (Guess& guess : guesses) guess.pose = refined(annealer, guess.pose, wide / 2);
-  keep_best(1);
+  keep_best();
   guesses.push_back({turned_round(anatomy, guesses[0].pose), guesses[0].handicap});
   for (Guess& guess : guesses) guess.pose = refined(annealer, close_fit(annealer, guess.pose, shaping), shaping);
-  keep_best(1);
+  keep_best();
 
   // A trunk that has leant to suit a misplaced limb hides that limb's true place, which often mirrors its twin's.
   for (const Anatomy::Limb& limb : anatomy.limbs) {
     if (!limb.is_paired) continue;
     guesses.push_back(
         {close_fit(annealer, like_its_twin(anatomy, guesses[0].pose, limb), wide / 4), guesses[0].handicap});
-    keep_best(1);
+    keep_best();
   }
   return guesses[0].pose;
 }
@@ -168,9 +187,14 @@ bool find_limb(Annealer& annealer, Pose& pose, const Anatomy::Limb& limb) {
                    pose.heading};
   const Pose found = annealer.run(
       {start, range * (0.06F + 0.2F * loose), ease(anatomy, start), 8, {.margin = 100, .limb = &limb, .thinning = 2}});
-  const bool is_better = annealer.cost(found) < annealer.cost(pose) - 60.0F;
+  constexpr float clearly = 60;
+  const bool is_better = annealer.cost(found) < annealer.cost(pose) - clearly;
   if (is_better) pose = found;
   return is_better;
+}
+
+Pose touched_up(Annealer& annealer, const Pose& pose) {
+  return close_fit(annealer, pose, wide_spread(annealer.anatomy()) / 3);
 }
 
 Pose turned_round(const Anatomy& anatomy, const Pose& pose) {

@@ -16,6 +16,9 @@ Pose catch_up(Annealer& annealer, const Sighting& sighting, Pose known);
 /// Looks for one limb everywhere that it can go, and moves it if it fits clearly better there.
 bool find_limb(Annealer& annealer, Pose& pose, const Anatomy::Limb& limb);
 
+/// The best fit near a pose, with its build kept.
+Pose touched_up(Annealer& annealer, const Pose& pose);
+
 /// The same shape in space, facing the other way: silhouettes hardly tell the two apart.
 Pose turned_round(const Anatomy& anatomy, const Pose& pose);
 

@@ -23,7 +23,7 @@ void bridge_losses(std::vector<Frame>& frames) {
 
 /// Where a parabola through the frames around one puts each node. Unlike a mean, it keeps the peaks of a fast motion.
 Nodes smoothed_nodes(const Anatomy& anatomy, const std::vector<Frame>& frames, std::size_t at) {
-  const double width = 0.04F;  // The sd of the weights, in seconds.
+  constexpr double width = 0.04;  // The sd of the weights, in seconds.
   const double now = frames[at].time;
   const auto first = std::ranges::lower_bound(frames, now - 3 * width, {}, &Frame::time);
   const auto last = std::ranges::upper_bound(frames, now + 3 * width, {}, &Frame::time);

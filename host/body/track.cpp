@@ -14,22 +14,25 @@ Pose Track::predicted(const Anatomy& anatomy, double then) const {
 
 void Track::follow(Annealer& annealer, double now, int layers, bool keeps_cloud) {
   const Anatomy& anatomy = annealer.anatomy();
+  // The numbers below hold for a frame at 60 Hz.
   const float elapsed = now - time, frames = std::clamp(60 * std::abs(elapsed), 0.5F, 8.0F);
+  const Fields at_rest = 0.012F * pose.size() * anatomy.is_position + 0.04F * anatomy.is_turn +
+                         0.09F * anatomy.is_angle / anatomy.stiffness.max(1).sqrt();
+  const Fields for_speed = (0.3F * velocity.abs() / 60).min(3 * at_rest);
+  const float for_build = 0.006F + 0.03F / (1 + age / 15.0F);
+  const Fields sd = frames * (at_rest + for_speed) + for_build * anatomy.is_proportion;
+
   const Pose start = predicted(anatomy, now);
-  const Fields usual = 0.012F * pose.size() * anatomy.is_position + 0.04F * anatomy.is_turn +
-                       0.09F * anatomy.is_angle / anatomy.stiffness.max(1).sqrt();
-  const Fields sd = frames * (usual + (0.3F / 60 * velocity.abs()).min(3 * usual)) +
-                    anatomy.is_proportion * (0.03F / (1 + age / 15.0F) + 0.006F);
-  const Springs steady{start.fields, (sd > 0).select(1.0F / sd.square(), 0)};
+  const Springs toward_prediction{start.fields, (sd > 0).select(1 / sd.square(), 0)};
   const Pose fitted = annealer.run({.start = start,
                                     .sd = sd,
-                                    .springs = ease(anatomy, start) + steady,
+                                    .springs = ease(anatomy, start) + toward_prediction,
                                     .layers = layers,
-                                    .focus = {.margin = 7.0F * std::sqrt(frames), .thinning = 4},
-                                    .slack = 300.0F * frames * frames,
+                                    .focus = {.margin = 7 * std::sqrt(frames), .thinning = 4},
+                                    .slack = 300 * frames * frames,
                                     .keeps_cloud = keeps_cloud});
   if (elapsed != 0) {
-    const float renewal = 1 - std::pow(1 - 0.5F, frames);
+    const float renewal = 1 - std::pow(0.5F, frames);
     velocity += renewal * (anatomy.is_posing() * difference(fitted, pose) / elapsed - velocity);
   }
   pose = fitted;

@@ -11,9 +11,12 @@
 
 namespace myriad::engine {
 
+void check_survival(double survival) {
+  if (!(survival > 0 && survival < 1))
+    throw InputError(fmt::format("survival is {}; give a share between 0 and 1", survival));
+}
+
 double find_exponent(const std::function<double(double)>& survival_at, double target, double guess) {
-  if (!(target > 0 && target < 1))
-    throw InputError(fmt::format("survival is {}; give a share between 0 and 1", target));
   constexpr double tolerance = 0.02;
   constexpr int max_tries = 16;
 
@@ -58,7 +61,7 @@ std::vector<float> diffusion_factor(std::span<const float> sd, double spread, st
 
   // Few particles survive a layer, and by chance they lie in a flat slice of the space. Doubting their correlations
   // lets the cloud leave it.
-  const float trust = 0.9F;
+  constexpr float trust = 0.9F;
   const Eigen::ArrayXf variances = covariance.diagonal().array() + Eigen::ArrayXf::Map(sd.data(), size).square();
   covariance *= trust;
   covariance.diagonal() = variances + 1e-30F;

@@ -9,6 +9,8 @@
 
 namespace myriad::engine {
 
+void check_survival(double survival);
+
 /// The exponent, at most 1, that leaves about `target` as the ESS's share of the count. `survival_at(exponent)` applies
 /// an exponent and returns that share; its first call is for `guess`, and its last for the result.
 double find_exponent(const std::function<double(double)>& survival_at, double target, double guess);

@@ -115,6 +115,7 @@ class ParticleFilter {
   /// Resamples, diffuses, and weighs by the likelihood raised to the power, at most 1, that leaves the layer's ESS.
   /// Returns that power. Annealing is a search, not inference: it adds nothing to the evidence.
   double anneal(const Measurement& measurement, const AnnealingLayer<State>& layer) {
+    engine::check_survival(layer.survival);
     diffuse_and_weigh(measurement, layer);
     double applied = 1;
     const auto survival_at = [&](double exponent) {

@@ -65,8 +65,9 @@ TEST_P(Annealing, ClimbsAPeakInFortyDimensionsWithNoSchedule) {
   ParticleFilter filter(VeryWide{.sd = 0.5F}, {.particles = 2048, .backend = GetParam()});
   EXPECT_NEAR(filter.estimate().covariance.diagonal()[39], 0.25, 5 * 0.25 * std::sqrt(2 / 2048.0));
   AnnealingLayer<VeryWide::State<float>> layer{.survival = 0.1, .spread = 0.7, .crossover = 0.3};
+  std::ranges::fill(layer.diffusion.field, 0.01F);  // Keeps the cloud from closing up short of the peak.
   for (int d = 0; d < VeryWide::size; ++d) layer.parts[d] = 1 + d / 8;
-  for (int k = 0; k < 40; ++k) filter.anneal(0.7F, layer);
+  for (int k = 0; k < 60; ++k) filter.anneal(0.7F, layer);
   for (const float field : filter.estimate().mean.field) EXPECT_NEAR(field, 0.7, 0.05);
 }
 

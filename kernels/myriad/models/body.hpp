@@ -50,6 +50,28 @@ struct Evidence {
   float overlap_weight;
 };
 
+template <class Real>
+MYRIAD_FN Real cost_of(const Rig& rig, const State<Real>& state, const Evidence& evidence) {
+  constexpr float past_limit = 50000;
+  Real cost(0);
+  for (int d = 0; d < field_count; ++d) {
+    const Habit& habit = evidence.habits[d];
+    const Real x = state.field[d];
+    cost += habit.pull * square(x - habit.target) + past_limit * square(x - min(max(x, habit.low), habit.high));
+  }
+  Figure<Real> figure;
+  place(rig, state, figure);
+  for (std::uint32_t i = 0; i < evidence.contacts.size; ++i) {
+    constexpr float give = 0.03F;  // Flesh and clothes yield this far, in metres.
+    const Contact& contact = evidence.contacts[i];
+    cost += evidence.overlap_weight * square(min(clearance(rig, figure, contact.first, contact.second) + give, 0.0F));
+  }
+  for (std::uint32_t v = 0; v < evidence.sights.views.size; ++v) {
+    cost += cost_of(rig, figure, evidence.sights, evidence.sights.views[v]);
+  }
+  return cost;
+}
+
 struct Body {
   using Control = Scatter;
   using Measurement = Evidence;
@@ -70,25 +92,7 @@ struct Body {
 
   template <class Real>
   MYRIAD_FN Real log_likelihood(const State<Real>& particle, const Evidence& evidence) const {
-    constexpr float past_limit = 50000;
-    const State<Real> state = chart(particle);
-    Real cost(0);
-    for (int d = 0; d < field_count; ++d) {
-      const Habit& habit = evidence.habits[d];
-      const Real x = state.field[d];
-      cost += habit.pull * square(x - habit.target) + past_limit * square(x - min(max(x, habit.low), habit.high));
-    }
-    Figure<Real> figure;
-    place(rig, state, figure);
-    for (std::uint32_t i = 0; i < evidence.contacts.size; ++i) {
-      constexpr float give = 0.03F;  // Flesh and clothes yield this far, in metres.
-      const Contact& contact = evidence.contacts[i];
-      cost += evidence.overlap_weight * square(min(clearance(rig, figure, contact.first, contact.second) + give, 0.0F));
-    }
-    for (std::uint32_t v = 0; v < evidence.sights.views.size; ++v) {
-      cost += cost_of(rig, figure, evidence.sights, evidence.sights.views[v]);
-    }
-    return -cost;
+    return -cost_of(rig, chart(particle), evidence);
   }
 };
 
