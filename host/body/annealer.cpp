@@ -80,15 +80,11 @@ Pose Annealer::run(const Plan& plan) {
   }
   Pose pose = plan.start;
   Focus focus = plan.focus;
-  Evidence evidence{};
   for (int k = 0; k < plan.layers; ++k) {
-    // Each pair of layers sees other points of the outline, so that together they see all.
-    if (k % 2 == 0) {
-      focus.margin = std::max(least_margin, plan.focus.margin * std::pow(narrowing, static_cast<float>(k)));
-      focus.phase = ++phase_;
-      evidence = upload({anatomy_, *seen_, pose, focus, plan.springs});
-    }
-    filter_.anneal(evidence, layer);
+    // Each layer sees other points of the outline, so that together they see all.
+    focus.margin = std::max(least_margin, plan.focus.margin * std::pow(narrowing, static_cast<float>(k)));
+    focus.phase = ++phase_;
+    filter_.anneal(upload({anatomy_, *seen_, pose, focus, plan.springs}), layer);
     last_mean_ = filter_.estimate().mean;
     pose.fields = plan.start.fields + (basis * Fields::Map(last_mean_.field).matrix()).array();
     layer.spread = spread;

@@ -45,7 +45,7 @@ class Annealer {
   Buffer<float> basis_;
   State<float> last_mean_{};
   BodyTracker::Work work_;
-  int phase_ = 0;
+  std::uint16_t phase_ = 0;
 };
 
 }  // namespace myriad::body

@@ -28,7 +28,7 @@ bool is_new_edge(const cv::Mat& image, const cv::Mat& background, cv::Point2f in
 std::vector<std::uint8_t> silhouette_cells(const cv::Mat& mask) {
   cv::Mat inner, distance, levels;
   cv::erode(mask, inner, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
-  cv::distanceTransform(mask == inner, distance, cv::DIST_L2, cv::DIST_MASK_5);
+  cv::distanceTransform(mask == inner, distance, cv::DIST_L2, cv::DIST_MASK_3);
   cv::subtract(0, distance, distance, mask);
   distance.convertTo(levels, CV_8U, 1 / pixels_per_level, outline_level - 0.5 / pixels_per_level);
   return cells_of(levels, UINT8_MAX);

@@ -29,7 +29,7 @@ void Track::follow(Annealer& annealer, double now, int layers, bool keeps_cloud)
                                     .springs = ease(anatomy, start) + toward_prediction,
                                     .layers = layers,
                                     .focus = {.margin = 7 * std::sqrt(frames), .thinning = 4},
-                                    .slack = 300 * frames * frames,
+                                    .slack = 200 * frames * frames,
                                     .keeps_cloud = keeps_cloud});
   if (elapsed != 0) {
     const float renewal = 1 - std::pow(0.5F, frames);
