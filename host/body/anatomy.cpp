@@ -1,13 +1,8 @@
 #include "body/anatomy.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cctype>
-#include <numbers>
-#include <set>
 
-#include "myriad/error.hpp"
+#include "body/skeleton_checks.hpp"
 
 namespace myriad::body {
 namespace {
@@ -21,16 +16,6 @@ Eigen::Quaterniond to_eigen(const Rotation<float>& q) { return Eigen::Quaternion
 
 /// An angle as `rotation_by` takes it.
 double as_field(double angle) { return 4 * std::tan(angle / 4); }
-
-std::vector<Skeleton::Node> nodes_of(const Skeleton& skeleton) {
-  std::vector<Skeleton::Node> nodes(skeleton.joints.begin(), skeleton.joints.end());
-  nodes.insert(nodes.end(), skeleton.points.begin(), skeleton.points.end());
-  return nodes;
-}
-
-void require(bool holds, const std::string& rule) {
-  if (!holds) throw InputError("a skeleton needs " + rule);
-}
 
 std::vector<Anatomy::Limb> limbs_of(const Skeleton& skeleton, const Rig& rig) {
   std::vector<int> children(rig.joint_count), limb_of(rig.node_count, -1);
@@ -82,50 +67,14 @@ std::string mirror_name(const std::string& name) {
   return name.starts_with("right_") ? "left_" + name.substr(6) : name;
 }
 
-void check(const Skeleton& skeleton) {
-  const auto nodes = nodes_of(skeleton);
-  const auto within = [](double value, double low, double high) { return value >= low && value <= high; };
-  const auto are_factors = [&](const auto& factors) {
-    return std::ranges::all_of(factors, [&](int f) { return within(f, 0, skeleton.factors.size() - 1.0); });
-  };
-  require(within(skeleton.height, 0.3, 3), "a height between 0.3 and 3, in metres");
-  require(within(skeleton.joints.size(), 2, max_joints), fmt::format("2 to {} joints", max_joints));
-  require(nodes.size() <= max_nodes, fmt::format("at most {} joints and points", max_nodes));
-  require(within(skeleton.capsules.size(), 1, max_capsules), fmt::format("1 to {} capsules", max_capsules));
-  std::set<std::string> names;
-  for (const Skeleton::Node& node : nodes) {
-    const double earlier = std::min(names.size(), skeleton.joints.size());
-    const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
-    require(!node.name.empty() && std::ranges::all_of(node.name, is_plain) && names.insert(node.name).second,
-            fmt::format("names of letters, digits and _, each used once, unlike \"{}\"", node.name));
-    require(within(node.parent, earlier == 0 ? -1 : 0, earlier - 1), "an earlier joint as the parent of " + node.name);
-    require(node.offset.norm() <= skeleton.height && are_factors(node.factors),
-            "an offset in metres, and known factors, for " + node.name);
-  }
-  std::size_t fields = size_field + skeleton.factors.size();
-  for (const Skeleton::Joint& joint : skeleton.joints) {
-    require(joint.centre.norm() <= std::numbers::pi, "a centre within half a turn for " + joint.name);
-    for (const auto& axis : joint.axes) {
-      fields += axis.has_value();
-      require(!axis || joint.parent >= 0, "a first joint without limits, as it turns freely");
-      require(!axis || (within(axis->low, -std::numbers::pi, axis->high) && axis->high <= std::numbers::pi &&
-                        within(axis->stiffness, 0.01, 100)),
-              "limits within 180 degrees, and a stiffness from 0.01 to 100, for " + joint.name);
-    }
-  }
-  require(fields <= field_count, fmt::format("at most {} angles and factors together, \"size\" included; it has {}",
-                                             field_count - size_field, fields - size_field));
-  for (const Skeleton::Capsule& capsule : skeleton.capsules) {
-    for (int k = 0; k < 2; ++k) {
-      require(within(capsule.ends[k], 0, nodes.size() - 1.0) && within(capsule.radii[k], 1e-3, skeleton.height) &&
-                  are_factors(capsule.factors),
-              "known ends and factors, and radii in metres, for each capsule");
-    }
-  }
+std::vector<Skeleton::Node> nodes_of(const Skeleton& skeleton) {
+  std::vector<Skeleton::Node> nodes(skeleton.joints.begin(), skeleton.joints.end());
+  nodes.insert(nodes.end(), skeleton.points.begin(), skeleton.points.end());
+  return nodes;
 }
 
 Anatomy::Anatomy(const Skeleton& skeleton) : skeleton(skeleton) {
-  check(skeleton);
+  check_entries(skeleton);
   const auto all = nodes_of(skeleton);
   const int factors = std::ssize(skeleton.factors);
   const auto factor_field = [](int factor) { return static_cast<FieldIndex>(factor == 0 ? 0 : size_field + factor); };
@@ -174,6 +123,7 @@ Anatomy::Anatomy(const Skeleton& skeleton) : skeleton(skeleton) {
   }
   for (std::size_t k = 0; k < landmark_names.size(); ++k) landmark_node[k] = node_named(landmark_names[k], -1);
 
+  check_stance(*this);
   limbs = limbs_of(skeleton, rig);
   const Figure<float> standing = figure(at_rest());
   for (std::uint8_t a = 0; a < rig.capsule_count; ++a) {
@@ -230,19 +180,16 @@ double Anatomy::furthest_move(const Pose& from, const Pose& to) const {
   return furthest;
 }
 
-double Anatomy::height(const Pose& pose) const {
-  const auto span = [&](const Pose& build) {
-    const Figure<float> standing = figure(with_build(at_rest(), build));
-    float top = -infinity, bottom = infinity;
-    for (int c = 0; c < rig.capsule_count; ++c) {
-      for (int k = 0; k < 2; ++k) {
-        top = std::max(top, standing.nodes[rig.capsules[c].end[k]].y + standing.radii[c][k]);
-        bottom = std::min(bottom, standing.nodes[rig.capsules[c].end[k]].y - standing.radii[c][k]);
-      }
+double Anatomy::span(const Pose& build) const {
+  const Figure<float> standing = figure(with_build(at_rest(), build));
+  float top = -infinity, bottom = infinity;
+  for (int c = 0; c < rig.capsule_count; ++c) {
+    for (int k = 0; k < 2; ++k) {
+      top = std::max(top, standing.nodes[rig.capsules[c].end[k]].y + standing.radii[c][k]);
+      bottom = std::min(bottom, standing.nodes[rig.capsules[c].end[k]].y - standing.radii[c][k]);
     }
-    return top - bottom;
-  };
-  return skeleton.height * span(pose) / span(at_rest());
+  }
+  return top - bottom;
 }
 
 }  // namespace myriad::body

@@ -34,8 +34,8 @@ Fields difference(const Pose& to, const Pose& from);
 /// "right_knee" for "left_knee" and the other way round; any other name stays.
 std::string mirror_name(const std::string& name);
 
-/// Throws an InputError if the tracker cannot take this skeleton.
-void check(const Skeleton& skeleton);
+/// The joints, and then the points.
+std::vector<Skeleton::Node> nodes_of(const Skeleton& skeleton);
 
 /// A skeleton with its fields dealt out, and what follows from its tree.
 struct Anatomy {
@@ -47,6 +47,7 @@ struct Anatomy {
     bool is_left = false, is_paired = false;
   };
 
+  /// Throws an InputError if the tracker cannot take this skeleton.
   explicit Anatomy(const Skeleton& skeleton);
 
   Fields is_posing() const { return is_position + is_turn + is_angle; }
@@ -62,7 +63,9 @@ struct Anatomy {
   Posture posture(const Pose& pose) const;
   /// How far any node is from where it was, in metres.
   double furthest_move(const Pose& from, const Pose& to) const;
-  double height(const Pose& pose) const;
+  /// From the lowest capsule to the highest, when standing.
+  double span(const Pose& build) const;
+  double height(const Pose& build) const { return skeleton.height * span(build) / span(at_rest()); }
 
   Skeleton skeleton;
   Rig rig{};

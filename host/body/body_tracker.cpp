@@ -41,7 +41,7 @@ class BodyTracker::Implementation {
       throw InputError(fmt::format("a frame's time is {} s; give times that rise", time));
     }
     // After a longer loss, the old pose would settle on the person any way round.
-    constexpr double short_loss = 0.25;
+    constexpr double short_loss = 0.12;
     const bool is_near =
         follower_ && (frames_.back().status != Status::lost || time < follower_->track().time + short_loss);
     Attempt attempt = is_near ? follow(time, views) : Attempt{.agreement = Agreement(views.size(), NAN)};
@@ -63,12 +63,19 @@ class BodyTracker::Implementation {
   }
 
   BodyMotion motion() {
-    if (!follower_) throw InputError(lookout_.why_nobody());
+    if (std::ranges::count(frames_, Status::lost, &Frame::status) == std::ssize(frames_))
+      throw InputError(lookout_.why_nobody());
     const Pose build = mean_build(anatomy_, frames_);
     std::vector<Frame> frames = frames_;
     opening_.refit(annealer_, settings_.layers, build, frames);
     BodyMotion motion = smoothed(anatomy_, std::move(frames), build);
     motion.warnings = watch_.warnings(studio_.cameras);
+    std::ranges::copy(remarks_, back_inserter(motion.warnings));
+    constexpr double toddler = 0.85;
+    if (motion.height < toddler) {
+      motion.warnings.push_back(fmt::format(
+          "the person comes out {:.2f} m tall; if they are not, the calibration's unit is wrong", motion.height));
+    }
     return motion;
   }
 
@@ -113,11 +120,13 @@ class BodyTracker::Implementation {
   }
 
   Attempt follow(double time, std::span<const View> views) {
-    const Region region{anatomy_.nodes(follower_->track().predicted(anatomy_, time)), height()};
+    const Pose expected = follower_->track().predicted(anatomy_, time);
+    const Region region{anatomy_.nodes(expected), height()};
     Nodes landmarks;
     for (const int n : anatomy_.landmark_node)
       landmarks.push_back(n < 0 ? Eigen::Vector3d::Constant(NAN) : region.points[n]);
     Observations seen = observe(views, region, landmarks);
+    for (Observation& one : seen) one.relabel(anatomy_, expected);
 
     Follower follower = *follower_;
     const Observations used = trusted(seen);
@@ -127,6 +136,8 @@ class BodyTracker::Implementation {
     }
     const Agreement agreement = agreement_of(follower.track().pose, seen, views);
     const Status status = judge_.status_of(time, used, agreement);
+    for (auto frame = frames_.rbegin(); frame != frames_.rend() && frame->time >= judge_.refuted_from(); ++frame)
+      frame->status = Status::lost;
     const bool is_contested = status == Status::tracking && follower.has_close_rival();
     return {std::move(follower), std::move(seen), agreement, is_contested ? Status::ambiguous : status};
   }
@@ -136,6 +147,21 @@ class BodyTracker::Implementation {
     if (follower_) return {pose().position(), stride + running_speed * (time - follower_->track().time)};
     const auto& [x, y, z] = settings_.subject;
     return {{x.value_or(NAN), y.value_or(NAN), z.value_or(NAN)}};
+  }
+
+  /// Tries once more without any camera that proves far worse than the rest, since it has dragged the fit.
+  Pose fit_afresh(const Sighting& sighting, const Observations& seen, std::span<const View> views) {
+    const auto known = follower_ ? std::optional(pose()) : std::nullopt;
+    Pose found = find_pose(annealer_, sighting, studio_, known);
+    const Agreement agreement = agreement_of(found, seen, views), best = ranked(agreement);
+    constexpr float far_worse = 0.6F;
+    if (best.size() < 3 || best.back() > far_worse * best[1]) return found;
+    Observations others = seen;
+    for (std::size_t c = 0; c < seen.size(); ++c) {
+      if (agreement[c] <= far_worse * best[1]) others[c] = {};
+    }
+    annealer_.look_at(others);
+    return find_pose(annealer_, sighting, studio_, known);
   }
 
   std::optional<Attempt> search(double time, std::span<const View> views) {
@@ -150,10 +176,11 @@ class BodyTracker::Implementation {
       const bool was_held = follower_ && frames_.back().status != Status::lost && sighting.landmarks.empty();
       Pose found = was_held ? catch_up(annealer_, sighting, pose()) : pose();
       if (!was_held || !judge_.is_as_usual(agreement_of(found, seen, views))) {
-        found = find_pose(annealer_, sighting, studio_, follower_ ? std::optional(pose()) : std::nullopt);
+        found = fit_afresh(sighting, seen, views);
       }
       const Agreement agreement = agreement_of(found, seen, views);
       if (!judge_.admits(time, agreement)) continue;
+      if (!follower_) remarks_ = lookout_.remarks_on(sighting, anatomy_);
       const Track track{.pose = found, .time = time, .age = follower_ ? follower_->track().age : 0};
       return Attempt{Follower(track), std::move(seen), agreement, Status::tracking};
     }
@@ -189,7 +216,7 @@ class BodyTracker::Implementation {
     watch_.add(annealer_, pose(), attempt.seen, attempt.agreement);
   }
 
-  static constexpr double shortest_pause = 0.1, longest_pause = 2;
+  static constexpr double shortest_pause = 0.1, longest_pause = 1;
 
   Studio studio_;
   BodyTrackerSettings settings_;
@@ -202,6 +229,7 @@ class BodyTracker::Implementation {
   std::optional<Follower> follower_;
   std::vector<Frame> frames_;
   Opening opening_;
+  std::vector<std::string> remarks_;
   double next_search_ = -HUGE_VAL, search_pause_ = shortest_pause;
 };
 

@@ -11,6 +11,7 @@
 namespace myriad::body {
 
 void CameraWatch::add(Annealer& annealer, const Pose& pose, Observations seen, const Agreement& agreement) {
+  for (std::size_t c = 0; c < records_.size(); ++c) records_[c].has_shown |= !std::isnan(agreement[c]);
   const Agreement best = ranked(agreement);
   for (std::size_t c = 0; c < records_.size() && best.size() > 2; ++c) {
     if (std::isnan(agreement[c])) continue;
@@ -18,7 +19,7 @@ void CameraWatch::add(Annealer& annealer, const Pose& pose, Observations seen, c
     // Against the second best, so that two cameras always stay.
     const float standing = agreement[c] / best[1];
     record.standing = std::isnan(record.standing) ? standing : std::lerp(record.standing, standing, 0.3F);
-    record.is_left_out = record.standing < (record.is_left_out ? 0.6F : 0.4F);
+    record.is_left_out = record.standing < (record.is_left_out ? 0.5F : 0.4F);
     ++record.frames;
     record.frames_left_out += record.is_left_out;
   }
@@ -72,8 +73,12 @@ std::vector<std::string> CameraWatch::warnings(std::span<const Camera> cameras) 
     const int late = std::ranges::max_element(record.agreement_at_lag) - record.agreement_at_lag.begin() - longest_lag;
     // Against a pose that a late camera has dragged, the others seem a little early.
     if (record.gain() > 0 && &record == &*std::ranges::max_element(records_, {}, &Record::gain)) {
-      warnings.push_back(fmt::format("camera {} runs {} frame{} {} the others; synchronise it", cameras[c].name,
-                                     std::abs(late), std::abs(late) == 1 ? "" : "s", late > 0 ? "behind" : "ahead of"));
+      warnings.push_back(fmt::format("camera {} runs {}{} frame{} {} the others; synchronise it", cameras[c].name,
+                                     std::abs(late) == longest_lag ? "at least " : "", std::abs(late),
+                                     std::abs(late) == 1 ? "" : "s", late > 0 ? "behind" : "ahead of"));
+    } else if (!record.has_shown) {
+      warnings.push_back(
+          fmt::format("camera {} never showed the person; check its input and its calibration", cameras[c].name));
     } else if (record.frames_left_out > record.frames / 4) {
       warnings.push_back(fmt::format(
           "camera {} disagrees with the others and was left out of {} of {} frames; check that its view is not turned "

@@ -30,7 +30,7 @@ class CameraWatch {
 
   struct Record {
     float standing = NAN;  ///< Its recent agreement, as a share of the others'.
-    bool is_left_out = false;
+    bool has_shown = false, is_left_out = false;
     std::size_t frames = 0, frames_left_out = 0, lag_trials = 0;
     std::array<double, 2 * longest_lag + 1> agreement_at_lag{};
 

@@ -54,14 +54,18 @@ Status Judge::status_of(double time, const Observations& seen, const Agreement& 
   if (best.size() == 1 && is_held_ && best[0] > least_agreement) return Status::ambiguous;  // It cannot tell depth.
 
   // A detector mixes up left and right for moments. If most cameras go on doing so, it is we who have.
-  constexpr double patience = 0.3;
   const auto labelled = std::ranges::count_if(seen, &Observation::is_labelled);
   const bool is_contradicted = 2 * std::ranges::count_if(seen, &Observation::is_relabelled) > labelled;
   contradicted_since_ = is_contradicted ? std::min(contradicted_since_, time) : HUGE_VAL;
 
+  constexpr double most_patience = 0.3;
+  const double agreed_for = contradicted_since_ - found_at_;
+  const bool is_refuted = time > contradicted_since_ + std::min(most_patience, 1.5 * agreed_for);
+  refuted_from_ = !is_refuted ? HUGE_VAL : agreed_for < most_patience ? found_at_ : contradicted_since_;
+
   // After a loss, the body has to fit about as well as it used to.
   const bool fits = is_held_ ? best.size() > 1 && best[1] > 0.65F * usual_ : is_as_usual(agreement);
-  is_held_ = fits && quorum(best) > least_agreement && time < contradicted_since_ + patience;
+  is_held_ = fits && quorum(best) > least_agreement && !is_refuted;
   constexpr float learning_time = 1, forgetting_time = 20;
   usual_ = is_held_ ? std::lerp(best[1], usual_, std::exp(-elapsed / learning_time))
                     : usual_ * std::exp(-elapsed / forgetting_time);

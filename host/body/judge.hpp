@@ -20,6 +20,9 @@ class Judge {
  public:
   Status status_of(double time, const Observations& seen, const Agreement& agreement);
 
+  /// Since when the last call showed the body to have been wrong; else infinite.
+  double refuted_from() const { return refuted_from_; }
+
   bool is_as_usual(const Agreement& agreement) const;
 
   /// Whether a body that a search found is good enough to start from. If so, the past is forgotten.
@@ -32,7 +35,7 @@ class Judge {
   float usual_ = 0;  ///< The second best camera's agreement, while the body was held.
   bool is_held_ = true;
   double found_at_ = 0, next_doubt_ = 0.5;  ///< The latter counts from the former.
-  double last_time_ = NAN, contradicted_since_ = HUGE_VAL;
+  double last_time_ = NAN, contradicted_since_ = HUGE_VAL, refuted_from_ = HUGE_VAL;
 };
 
 }  // namespace myriad::body

@@ -37,6 +37,28 @@ cv::Mat occupied_cells(const Camera& camera, const Region& region) {
 
 }  // namespace
 
+void Observation::relabel(const Anatomy& anatomy, const Pose& expected) {
+  const Figure<float> figure = anatomy.figure(expected);
+  const auto miss = [&](const Mark& mark, int node) {
+    const Vec2<float> at = camera(figure.nodes[node]).at;
+    return mark.weight * std::hypot(at.x - mark.at.x, at.y - mark.at.y);
+  };
+  constexpr std::size_t arms = 6, legs = 12;  // Where they start among the landmarks.
+  const std::span nodes(anatomy.landmark_node);
+  for (const std::span<const int> group : {nodes.subspan(arms, legs - arms), nodes.subspan(legs)}) {
+    const auto is_in_group = [&](const Mark& mark) { return std::ranges::find(group, mark.node) != group.end(); };
+    float as_given = 0, exchanged = 0;
+    for (const Mark& mark : marks) {
+      if (!is_in_group(mark)) continue;
+      as_given += miss(mark, mark.node);
+      exchanged += miss(mark, anatomy.mirror_node[mark.node]);
+    }
+    if (exchanged >= 0.85F * as_given) continue;
+    for (Mark& mark : marks) mark.node = is_in_group(mark) ? anatomy.mirror_node[mark.node] : mark.node;
+    is_relabelled = true;
+  }
+}
+
 cv::Mat Observer::overview(const View& view) const {
   constexpr double longer_side = 320;
   const auto shrunk = [&](const cv::Mat& image) {
@@ -65,9 +87,8 @@ Observation Observer::observe(const View& view, const Region& region, const Node
   const auto person =
       landmarks.empty() ? std::nullopt : pick_person(camera_, view.people, landmarks, 0.15 * region.height);
   if (!person) return seen;
-  seen.is_relabelled = person->is_relabelled;
   for (std::size_t k = 0; k < landmark_names.size(); ++k) {
-    const Keypoint& point = person->keypoints[k];
+    const Keypoint& point = (*person)[k];
     if (point.confidence == 0 || anatomy.landmark_node[k] < 0) continue;
     const Eigen::Vector3f local = (crop->pixel_from_direction * camera_.ray({point.x, point.y})).cast<float>();
     if (local.z() > 0.1F)

@@ -26,6 +26,9 @@ struct Observation {
     return pixels_per_level * (table.at(point) - outline_level);
   }
 
+  /// Exchanges left and right among the marks of the arms, or of the legs, where that fits a pose better.
+  void relabel(const Anatomy& anatomy, const Pose& expected);
+
   bool is_labelled() const { return !marks.empty(); }
   bool is_empty() const { return silhouette.empty() && marks.empty(); }
 };

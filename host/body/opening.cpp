@@ -29,7 +29,9 @@ void Opening::refit(Annealer& annealer, int layers, const Pose& build, std::vect
   Track track{anatomy.with_build(end.pose, build), end.time,
               anatomy.is_posing() * difference(end.pose, before.pose) / (end.time - before.time), INT_MAX};
   for (std::size_t i = last; i-- > first_;) {
-    annealer.look_at(seen_[i - first_]);
+    Observations seen = seen_[i - first_];
+    for (Observation& one : seen) one.relabel(anatomy, track.predicted(anatomy, frames[i].time));
+    annealer.look_at(seen);
     track.follow(annealer, frames[i].time, layers);
     frames[i].pose = track.pose;
   }

@@ -94,29 +94,12 @@ std::vector<Sighting> sight_keypoints(std::span<const Camera> cameras, std::span
   return sightings;
 }
 
-std::optional<Pick> pick_person(const Camera& camera, std::span<const Keypoints> people, const Nodes& expected,
-                                double tolerance) {
-  std::optional<Pick> nearest;
-  Detection chosen{};
+std::optional<Keypoints> pick_person(const Camera& camera, std::span<const Keypoints> people, const Nodes& expected,
+                                     double tolerance) {
+  std::optional<Keypoints> nearest;
   for (const Keypoints& person : people) {
-    const Detection detection = detection_of(camera, 0, person);
-    const double distance = miss(detection, expected);
-    if (distance >= tolerance) continue;
-    std::tie(tolerance, nearest, chosen) = std::tuple(distance, Pick{person}, detection);
-  }
-  if (!nearest) return nearest;
-
-  constexpr std::size_t arms = 6, legs = 12;  // Where they start among the landmarks, which pair off from even places.
-  for (const auto& [begin, end] : {std::pair(arms, legs), std::pair(legs, landmarks)}) {
-    double as_given = 0, exchanged = 0;
-    for (std::size_t k = begin; k < end; ++k) {
-      if (!chosen.rays[k] || !expected[k].allFinite() || !expected[k ^ 1].allFinite()) continue;
-      as_given += chosen.rays[k]->distance_to(expected[k]);
-      exchanged += chosen.rays[k]->distance_to(expected[k ^ 1]);
-    }
-    if (exchanged >= 0.85 * as_given) continue;
-    for (std::size_t k = begin; k < end; k += 2) std::swap(nearest->keypoints[k], nearest->keypoints[k + 1]);
-    nearest->is_relabelled = true;
+    const double distance = miss(detection_of(camera, 0, person), expected);
+    if (distance < tolerance) std::tie(tolerance, nearest) = std::pair(distance, person);
   }
   return nearest;
 }

@@ -36,14 +36,8 @@ std::vector<Sighting> sight_silhouettes(std::span<const Camera> cameras, std::sp
 /// The people whose keypoints match across cameras.
 std::vector<Sighting> sight_keypoints(std::span<const Camera> cameras, std::span<const View> views);
 
-struct Pick {
-  Keypoints keypoints;
-  bool is_relabelled = false;
-};
-
-/// The one among a camera's people who stands within `tolerance` metres of the landmarks expected. Where the arms or
-/// the legs fit much better with left and right exchanged, they are.
-std::optional<Pick> pick_person(const Camera& camera, std::span<const Keypoints> people, const Nodes& expected,
-                                double tolerance);
+/// The one among a camera's people who stands within `tolerance` metres of the landmarks expected.
+std::optional<Keypoints> pick_person(const Camera& camera, std::span<const Keypoints> people, const Nodes& expected,
+                                     double tolerance);
 
 }  // namespace myriad::body

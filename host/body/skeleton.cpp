@@ -16,14 +16,25 @@ namespace {
 constexpr double radians_per_degree = std::numbers::pi / 180;
 
 void allow_only(const Json& entry, std::initializer_list<std::string_view> keys) {
+  if (!entry.is_object()) throw InputError("give an object in braces");
   for (const auto& item : entry.get_ref<const Json::object_t&>()) {
     if (std::ranges::find(keys, item.first) == keys.end())
       throw InputError(fmt::format("unknown key \"{}\"", item.first));
   }
 }
 
+template <class T>
+T value_at(const Json& entry, const char* key, const char* wanted) {
+  try {
+    return entry.at(key).get<T>();
+  } catch (const Json::exception&) {
+    throw InputError(fmt::format("\"{}\" needs {}", key, wanted));
+  }
+}
+
 Eigen::Vector3d vector_at(const Json& entry, const char* key) {
-  const auto numbers = entry.value(key, std::vector<double>(3));
+  if (!entry.contains(key)) return Eigen::Vector3d::Zero();
+  const auto numbers = value_at<std::vector<double>>(entry, key, "three numbers");
   if (numbers.size() != 3) throw InputError(fmt::format("\"{}\" needs three numbers", key));
   return Eigen::Vector3d(numbers.data());
 }
@@ -33,7 +44,7 @@ class SkeletonReader {
  public:
   explicit SkeletonReader(const Json& object) {
     allow_only(object, {"height", "joints", "points", "capsules"});
-    skeleton_.height = object.at("height");
+    skeleton_.height = value_at<double>(object, "height", "a number");
     skeleton_.factors = {"size"};
     read_each(object, "joints", &SkeletonReader::add_joint);
     read_each(object, "points", &SkeletonReader::add_point);
@@ -44,13 +55,13 @@ class SkeletonReader {
 
  private:
   void read_each(const Json& object, const char* list, void (SkeletonReader::*add)(const Json&)) {
-    const auto entries = object.value(list, Json::array_t());
+    const auto entries = object.contains(list) ? value_at<Json::array_t>(object, list, "a list") : Json::array_t();
     for (std::size_t i = 0; i < entries.size(); ++i) {
       try {
         mirrored_ = names_left_ = false;
         (this->*add)(entries[i]);
         if ((mirrored_ = names_left_)) (this->*add)(entries[i]);
-      } catch (const std::exception& error) {
+      } catch (const InputError& error) {
         throw InputError(fmt::format("entry {} of \"{}\": {}", i + 1, list, error.what()));
       }
     }
@@ -69,11 +80,16 @@ class SkeletonReader {
 
   template <std::size_t Count>
   std::array<int, Count> factors_of(const Json& entry) {
-    const Json given = entry.value("factor", Json("size"));
-    if (given.is_array() && given.size() != Count) throw InputError(fmt::format("give one factor, or {}", Count));
+    std::vector<std::string> given(Count, "size");
+    if (entry.contains("factor") && entry["factor"].is_string()) {
+      given.assign(Count, entry["factor"]);
+    } else if (entry.contains("factor")) {
+      given = value_at<std::vector<std::string>>(entry, "factor", "a name, or a list of names");
+    }
+    if (given.size() != Count) throw InputError(fmt::format("give one factor, or {}", Count));
     std::array<int, Count> factors;
     for (std::size_t k = 0; k < Count; ++k) {
-      const auto name = (given.is_array() ? given[k] : given).template get<std::string>();
+      const std::string& name = given[k];
       factors[k] = std::ranges::find(skeleton_.factors, name) - skeleton_.factors.begin();
       if (factors[k] == std::ssize(skeleton_.factors)) skeleton_.factors.push_back(name);
     }
@@ -81,8 +97,11 @@ class SkeletonReader {
   }
 
   Skeleton::Node node_of(const Json& entry) {
-    const int parent = names_.empty() ? -1 : node_named(entry.at("parent"), skeleton_.joints.size());
-    Skeleton::Node node{sided(entry.at("name")), parent, vector_at(entry, "offset"), factors_of<3>(entry)};
+    if (names_.empty()) allow_only(entry, {"name"});  // The first joint hangs from nothing, and turns freely.
+    const int parent =
+        names_.empty() ? -1 : node_named(value_at<std::string>(entry, "parent", "a name"), skeleton_.joints.size());
+    Skeleton::Node node{sided(value_at<std::string>(entry, "name", "a name")), parent, vector_at(entry, "offset"),
+                        factors_of<3>(entry)};
     if (mirrored_) node.offset.x() *= -1;
     names_.push_back(node.name);
     return node;
@@ -96,7 +115,7 @@ class SkeletonReader {
       joint.centre[axis] *= sign;
       const std::string key(1, "xyz"[axis]);
       if (!entry.contains(key)) continue;
-      const auto given = entry[key].get<std::vector<double>>();
+      const auto given = value_at<std::vector<double>>(entry, key.c_str(), "a list of numbers");
       if (given.size() < 2 || given.size() > 3 || given[0] >= given[1]) {
         throw InputError(fmt::format("\"{}\" needs the least and the greatest angle, and may add a stiffness", key));
       }
@@ -113,10 +132,11 @@ class SkeletonReader {
 
   void add_capsule(const Json& entry) {
     allow_only(entry, {"ends", "radii", "factor"});
-    const Json& ends = entry.at("ends");
-    if (ends.size() != 2 || entry.at("radii").size() != 2) throw InputError("a capsule needs two ends and two radii");
-    skeleton_.capsules.push_back({{node_named(ends.at(0), names_.size()), node_named(ends.at(1), names_.size())},
-                                  entry.at("radii"),
+    const auto ends = value_at<std::vector<std::string>>(entry, "ends", "two names");
+    const auto radii = value_at<std::vector<double>>(entry, "radii", "two numbers");
+    if (ends.size() != 2 || radii.size() != 2) throw InputError("a capsule needs two ends and two radii");
+    skeleton_.capsules.push_back({{node_named(ends[0], names_.size()), node_named(ends[1], names_.size())},
+                                  {radii[0], radii[1]},
                                   factors_of<2>(entry)});
   }
 
@@ -137,10 +157,8 @@ Skeleton default_skeleton() {
 Skeleton read_skeleton(const std::filesystem::path& file) {
   const ConfigFile json(file);
   try {
-    Skeleton skeleton = SkeletonReader(json.object()).skeleton();
-    body::check(skeleton);
-    return skeleton;
-  } catch (const std::exception& error) {
+    return body::Anatomy(SkeletonReader(json.object()).skeleton()).skeleton;  // Dealing it out checks it.
+  } catch (const InputError& error) {
     throw InputError({file}, error.what());
   }
 }

@@ -16,23 +16,25 @@ void Track::follow(Annealer& annealer, double now, int layers, bool keeps_cloud)
   const Anatomy& anatomy = annealer.anatomy();
   // The numbers below hold for a frame at 60 Hz.
   const float elapsed = now - time, frames = std::clamp(60 * std::abs(elapsed), 0.5F, 8.0F);
+  const bool is_new = velocity.isZero();  // Its speed is not known yet.
+  const float reach = is_new ? std::min(3 * frames, 8.0F) : frames;
   const Fields at_rest = 0.012F * pose.size() * anatomy.is_position + 0.04F * anatomy.is_turn +
                          0.09F * anatomy.is_angle / anatomy.stiffness.max(1).sqrt();
   const Fields for_speed = (0.3F * velocity.abs() / 60).min(3 * at_rest);
   const float for_build = 0.006F + 0.03F / (1 + age / 15.0F);
-  const Fields sd = frames * (at_rest + for_speed) + for_build * anatomy.is_proportion;
+  const Fields sd = reach * (at_rest + for_speed) + for_build * anatomy.is_proportion;
 
   const Pose start = predicted(anatomy, now);
   const Springs toward_prediction{start.fields, (sd > 0).select(1 / sd.square(), 0)};
   const Pose fitted = annealer.run({.start = start,
                                     .sd = sd,
                                     .springs = ease(anatomy, start) + toward_prediction,
-                                    .layers = layers,
-                                    .focus = {.margin = 7 * std::sqrt(frames), .thinning = 4},
-                                    .slack = 200 * frames * frames,
+                                    .layers = is_new && layers > 1 ? 2 * layers : layers,
+                                    .focus = {.margin = 7 * std::sqrt(reach), .thinning = 4},
+                                    .slack = 200 * reach * reach,
                                     .keeps_cloud = keeps_cloud});
   if (elapsed != 0) {
-    const float renewal = 1 - std::pow(0.5F, frames);
+    const float renewal = is_new ? 0.8F : 1 - std::pow(0.5F, frames);
     velocity += renewal * (anatomy.is_posing() * difference(fitted, pose) / elapsed - velocity);
   }
   pose = fitted;

@@ -6,7 +6,7 @@ namespace myriad::body::weights {
 
 /// Foreground may be a chair or a shadow, so leaving it uncovered soon costs no more. Lying on background goes on
 /// costing, and counts twice, as a disc has two sides.
-inline constexpr Loss of_outline{2, 15}, of_discs{2, 30}, of_marks{4, 20};
+inline constexpr Loss of_outline{2, 15}, of_discs{2, 30}, of_marks{4, 40};
 inline constexpr float disc = 2, rim = 0.7F;
 
 /// A sure keypoint counts as so many pixels of outline.

@@ -89,11 +89,15 @@ void write_views(OutputFolder& folder, const StudioSimulation& simulation, const
   for (VideoWriter& video : videos) video.finish();
 }
 
-void write_configs(OutputFolder& folder, SimulateTrackOptions options) {
-  const Json track{{"calibration", "calibration.toml"},
-                   {"videos", "videos"},
-                   {"backgrounds", "backgrounds"},
-                   {"reference", "reference.csv"}};
+void write_configs(OutputFolder& folder, SimulateTrackOptions options, const StudioSimulation& studio) {
+  Json track{{"calibration", "calibration.toml"},
+             {"videos", "videos"},
+             {"backgrounds", "backgrounds"},
+             {"reference", "reference.csv"}};
+  if (options.studio.bystander) {
+    const Eigen::Vector3d start = studio.reference().frames[0][0];
+    track["subject"] = {{"x", start.x()}, {"y", start.y()}};
+  }
   folder.open("track.json") << track.dump(2) << '\n';
   Settings settings;
   declare(settings, options);
@@ -121,7 +125,7 @@ void simulate_track(const SimulateTrackOptions& options) {
   OutputFolder folder(options.out);
   write_calibration(folder.open("calibration.toml"), simulation.cameras());
   write_joints_csv(folder.open("reference.csv"), simulation.reference(), options.studio.fps);
-  write_configs(folder, options);
+  write_configs(folder, options, simulation);
   write_views(folder, simulation, options);
   for (const char* name : folder_names) folder.drop_folder(name);
   folder.commit();

@@ -1,6 +1,7 @@
 #include "body/anatomy.hpp"
 
 #include <random>
+#include <regex>
 
 #include "body/reach.hpp"
 #include "body/smoothing.hpp"
@@ -105,13 +106,13 @@ TEST(Skeleton, AFileIsMirroredAndItsFaultsAreNamed) {
   const Scratch scratch;
   const auto read = [&](const std::string& arm) {
     return read_skeleton(
-        scratch.write("body.json", R"({"height": 1, "joints": [{"name": "root"}, )" + arm +
+        scratch.write("body.json", R"({"height": 0.3, "joints": [{"name": "root"}, )" + arm +
                                        R"(], "capsules": [{"ends": ["root", "left_arm"], "radii": [0.1, 0.1]}]})"));
   };
-  const Skeleton skeleton = read(R"({"name": "left_arm", "parent": "root", "offset": [0.3, 0.1, 0], "z": [0, 90]})");
+  const Skeleton skeleton = read(R"({"name": "left_arm", "parent": "root", "offset": [0.2, 0.1, 0], "z": [0, 90]})");
   ASSERT_EQ(skeleton.joints.size(), 3);
   EXPECT_EQ(skeleton.joints[2].name, "right_arm");
-  EXPECT_EQ(skeleton.joints[2].offset, Eigen::Vector3d(-0.3, 0.1, 0));
+  EXPECT_EQ(skeleton.joints[2].offset, Eigen::Vector3d(-0.2, 0.1, 0));
   EXPECT_NEAR(skeleton.joints[2].axes[2].value().low, -pi / 2, 1e-6);
   EXPECT_EQ(skeleton.capsules.at(1).ends[1], 2);
 
@@ -121,6 +122,19 @@ TEST(Skeleton, AFileIsMirroredAndItsFaultsAreNamed) {
   EXPECT_THAT([&] { read(R"({"name": "left_arm", "parent": "root", "x": [9, 1]})"); }, is_refused_with("least"));
   EXPECT_THAT([&] { read(R"({"name": "left_arm", "parent": "root", "offset": [300, 0, 0]})"); },
               is_refused_with("metres"));
+}
+
+TEST(Skeleton, SlipsInAnEditedDefaultAreRefused) {
+  const Scratch scratch;
+  const std::string adult = read_file(MYRIAD_SKELETONS "/adult.json");
+  for (const auto& [from, to, cause] : {std::tuple("left_", "Left_", "small letters"),
+                                        {"1.75", "1.2", "span 1.7"},
+                                        {"1.75", "\"tall\"", "\"height\" needs a number"},
+                                        {"\\[0.09, 0, 0", "[-0.09, 0, 0", "left toward +x"},
+                                        {"\"pelvis\"\\}", "\"pelvis\", \"offset\": [0, 1, 0]}", "offset"}}) {
+    const auto file = scratch.write("body.json", std::regex_replace(adult, std::regex(from), to));
+    EXPECT_THAT([&] { read_skeleton(file); }, is_refused_with(cause));
+  }
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ constexpr std::size_t first_leg_point = 12;
 /// The lunge and the kick of the handstand, seen as keypoints alone.
 class KeypointsOfAWholeRecording : public testing::Test {
  protected:
-  Result track(const Take::Spoil& spoil, const BodyTrackerSettings& settings = {.particles = 512}) const {
+  Result track(const Take::Spoil& spoil, const BodyTrackerSettings& settings = {}) const {
     return take.track(settings, [&](std::size_t frame, std::vector<View>& views) {
       for (View& view : views) view.image = cv::Mat();
       if (spoil) spoil(frame, views);
@@ -24,7 +24,7 @@ class KeypointsOfAWholeRecording : public testing::Test {
 
   /// The noise of the keypoints leaves about half of this.
   static constexpr double close = 0.03;
-  Take take{{.clip = {.first_frame = 80, .last_frame = 160}, .width = 320, .height = 240, .keypoints = true}};
+  Take take{{.clip = {.first_frame = 140, .last_frame = 300}, .width = 320, .height = 240, .keypoints = true}};
 };
 
 void exchange_legs(View& view) {
@@ -47,6 +47,18 @@ TEST_F(KeypointsOfAWholeRecording, WithExchangedLegsGiveTheSameMotion) {
   });
   EXPECT_LT(result.errors.mean, close);
   EXPECT_EQ(result.errors.longest_limb_loss, 0);
+}
+
+TEST_F(KeypointsOfAWholeRecording, ThatStartWithExchangedLegsAreMendedOrFlagged) {
+  const Result result = track([](std::size_t frame, std::vector<View>& views) {
+    if (frame < 3) std::ranges::for_each(views, exchange_legs);
+    views[3].people.clear();
+  });
+  EXPECT_LT(result.count(Status::lost), 10);
+  for (std::size_t frame = 0; frame < result.errors.frames.size(); ++frame) {
+    EXPECT_TRUE(result.motion.statuses[frame] == Status::lost || result.errors.frames[frame] < 2 * close) << frame;
+  }
+  EXPECT_THAT(result.motion.warnings, ElementsAre(HasSubstr("cam04 never showed")));
 }
 
 TEST_F(KeypointsOfAWholeRecording, WithAGapFlagItAndBridgeIt) {
@@ -94,11 +106,11 @@ TEST_F(KeypointsOfAWholeRecording, FromALateCameraAreNamedWithTheirOffset) {
 }
 
 TEST_F(KeypointsOfAWholeRecording, OfTwoPeopleFollowTheBetterSeenOrTheChosen) {
-  // Someone stands still in two views, with higher scores; and the subject is at times listed twice.
+  // Someone stands still in all views or in two, with higher scores; and the subject is at times listed twice.
   const JointTable truth = take.simulation.reference();
   const Eigen::Vector3d shift(0.9, 0.7, 0);
-  std::vector<Keypoints> bystander(2);
-  for (std::size_t c = 0; c < 2; ++c) {
+  std::vector<Keypoints> bystander(4);
+  for (std::size_t c = 0; c < bystander.size(); ++c) {
     for (std::size_t k = 0; k < landmark_names.size(); ++k) {
       const auto name = std::ranges::find(truth.names, landmark_names[k]);
       if (name == truth.names.end()) continue;
@@ -111,14 +123,16 @@ TEST_F(KeypointsOfAWholeRecording, OfTwoPeopleFollowTheBetterSeenOrTheChosen) {
   const auto crowd = [&](std::size_t frame, std::vector<View>& views) {
     for (std::size_t c = 0; c < views.size(); ++c) {
       if (frame % 3 == 0) views[c].people.push_back(views[c].people[0]);
-      if (c < 2) views[c].people.push_back(bystander[c]);
+      if (c < bystander.size()) views[c].people.push_back(bystander[c]);
       std::ranges::shuffle(views[c].people, random);
     }
   };
+  EXPECT_THAT(track(crowd).motion.warnings, ElementsAre(HasSubstr("there may be another")));
+  bystander.resize(2);
   EXPECT_LT(track(crowd).errors.mean, close);
 
   const Eigen::Vector3d place = truth.frames[0][0] + shift;
-  const Result chosen = track(crowd, {.particles = 512, .subject = {place.x(), place.y()}});
+  const Result chosen = track(crowd, {.subject = {place.x(), place.y()}});
   EXPECT_LT((chosen.motion.animation.frames.back().root - place).norm(), 0.1);
 }
 

@@ -7,13 +7,19 @@
 namespace myriad::test {
 namespace {
 
-using testing::ElementsAre, testing::HasSubstr, testing::IsEmpty;
+using testing::ElementsAre, testing::HasSubstr;
 
 class FewSilhouettes : public OnEachBackend {};
 
 TEST_P(FewSilhouettes, FindAPersonWhoIsUpsideDown) {
-  const Take take({.clip = {.first_frame = 170, .last_frame = 172}, .width = 320, .height = 240});
+  const Take take({.clip = {.first_frame = 340, .last_frame = 344}, .width = 320, .height = 240});
   EXPECT_LT(take.track({.particles = 512, .backend = GetParam()}).errors.mean, 0.06);
+}
+
+TEST_P(FewSilhouettes, AgainstAnotherCamerasBackgroundAreRefusedByCamera) {
+  Take take({.clip = {.last_frame = 2}, .cameras = 2, .width = 160, .height = 120});
+  take.studio.backgrounds[1] = take.studio.backgrounds[0];
+  EXPECT_THAT([&] { take.track({.particles = 256, .backend = GetParam()}); }, is_refused_with("cam02", "background"));
 }
 
 RUN_ON_EACH_BACKEND(FewSilhouettes);
@@ -29,7 +35,7 @@ TEST_P(SilhouettesOfAWholeRecording, FollowAHandstandAtThirtyHertzWhileSomeonePa
   EXPECT_LT(result.errors.frames[0], 0.03);
   EXPECT_LT(result.errors.longest_limb_loss, 0.5);
   EXPECT_EQ(result.count(Status::lost), 0);
-  EXPECT_THAT(result.motion.warnings, IsEmpty());
+  EXPECT_THAT(result.motion.warnings, testing::IsEmpty());
 }
 
 TEST_P(SilhouettesOfAWholeRecording, FitAChildFromMasksAlone) {
@@ -42,8 +48,9 @@ TEST_P(SilhouettesOfAWholeRecording, FitAChildFromMasksAlone) {
 }
 
 TEST_P(SilhouettesOfAWholeRecording, MarkALossAndRecoverInAnotherPose) {
-  const Take take({.clip = {.first_frame = 60, .last_frame = 200}, .fps = 30});
+  const Take take({.clip = {.first_frame = 120, .last_frame = 400}, .fps = 30});
   constexpr std::size_t gone = 15, back = 55;
+  ASSERT_GT(take.simulation.frames(), back + 10);
   const Result result = take.track(defaults, [&](std::size_t frame, std::vector<View>& views) {
     for (std::size_t c = 0; c < views.size() && frame >= gone && frame < back; ++c)
       views[c].image = take.studio.backgrounds[c];
@@ -67,7 +74,7 @@ TEST_P(SilhouettesOfAWholeRecording, NameATurnedCameraAndDoWithoutIt) {
 }
 
 TEST_P(SilhouettesOfAWholeRecording, NameALateCamera) {
-  const Take take({.clip = {.first_frame = 90, .last_frame = 150}});
+  const Take take({.clip = {.first_frame = 160, .last_frame = 290}});
   const Result result = take.track(defaults, [&](std::size_t frame, std::vector<View>& views) {
     views[3] = take.simulation.views(std::max<std::size_t>(frame, 4) - 4)[3];
   });
