@@ -60,7 +60,7 @@ TrackGrid filled(TrackGrid grid, Backend backend) {
   using Counts = std::vector<std::uint64_t>;
   const bool is_gpu = backend == Backend::cuda;
   if (grid.particles.empty()) grid.particles = is_gpu ? Counts{4096, 65536, 1'000'000} : Counts{256, 2048};
-  if (grid.layers.empty()) grid.layers = is_gpu ? Counts{4, 10, 14} : Counts{4, 14};
+  if (grid.layers.empty()) grid.layers = is_gpu ? Counts{4, 8, 10} : Counts{4, 8};
   std::ranges::sort(grid.particles);
   std::ranges::sort(grid.layers);
   return grid;

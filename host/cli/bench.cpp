@@ -54,7 +54,7 @@ void declare_track(Settings& settings, bench::TrackGrid& grid, const std::string
   settings.add(particles_key, grid.particles, "", {256, max_particles},
                "The body tracker's counts. Without them: 256 and 2,048 on the CPU; 4,096, 65,536 and 1M on a GPU.");
   settings.add("layers", grid.layers, "", {1, 1000},
-               "The body tracker's layers, each with each count. Without them: 4 and 14, and on a GPU also 10.");
+               "The body tracker's layers, each with each count. Without them: 4 and 8, and on a GPU also 10.");
   settings.add("duration", grid.duration, "s", {0.05, 1e9}, "How much of the handstand to track. Without it, all.");
 }
 
