@@ -46,8 +46,6 @@ std::vector<Anatomy::Limb> limbs_of(const Skeleton& skeleton, const Rig& rig) {
 
 }  // namespace
 
-State<float> Pose::state() const { return bytes_as<State<float>>(fields); }
-
 Pose Pose::settled() const {
   const auto turn = fields.segment<3>(turn_field);
   Pose pose{fields, (heading * to_eigen(rotation_by<float>({turn[0], turn[1], turn[2]}))).normalized()};
@@ -110,7 +108,7 @@ Anatomy::Anatomy(const Skeleton& skeleton) : skeleton(skeleton) {
   for (const Skeleton::Node& node : all) {
     mirror_node.push_back(node_named(mirror_name(node.name), rig.node_count));
     Rig::Node& to = rig.nodes[rig.node_count++];
-    to.offset = bytes_as<Vec3<float>>(node.offset.cast<float>().eval());
+    to.offset = as_vec3(node.offset);
     to.parent = std::max(node.parent, 0);
     std::ranges::transform(node.factors, to.stretch, factor_field);
   }
@@ -126,9 +124,10 @@ Anatomy::Anatomy(const Skeleton& skeleton) : skeleton(skeleton) {
   check_stance(*this);
   limbs = limbs_of(skeleton, rig);
   const Figure<float> standing = figure(at_rest());
-  for (std::uint8_t a = 0; a < rig.capsule_count; ++a) {
-    for (std::uint8_t b = 0; b < a; ++b) {
-      if (clearance(rig, standing, a, b) > -0.02F) contacts.push_back({a, b});
+  for (int a = 0; a < rig.capsule_count; ++a) {
+    for (int b = 0; b < a; ++b) {
+      if (clearance(rig, standing, a, b) > -0.02F)
+        contacts.push_back({static_cast<std::uint8_t>(a), static_cast<std::uint8_t>(b)});
     }
   }
 }

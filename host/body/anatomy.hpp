@@ -16,13 +16,24 @@ using Fields = Eigen::Array<float, field_count, 1>;
 /// Each node's place in the world.
 using Nodes = std::vector<Eigen::Vector3d>;
 
+inline State<float> as_state(const Fields& fields) {
+  State<float> state;
+  Fields::Map(state.field) = fields;
+  return state;
+}
+
+inline Vec3<float> as_vec3(const Eigen::Vector3d& vector) {
+  const Eigen::Vector3f floats = vector.cast<float>();
+  return {floats.x(), floats.y(), floats.z()};
+}
+
 struct Pose {
   Fields fields;
   Eigen::Quaterniond heading;
 
   Eigen::Vector3d position() const { return fields.segment<3>(position_field).cast<double>(); }
   float size() const { return fields[size_field]; }
-  State<float> state() const;
+  State<float> state() const { return as_state(fields); }
 
   /// The same pose with its turn moved into the heading.
   Pose settled() const;

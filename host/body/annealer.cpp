@@ -60,7 +60,6 @@ Evidence Annealer::upload(const Selection& selection) {
 
 Pose Annealer::run(const Plan& plan) {
   const auto began = std::chrono::steady_clock::now();
-  const auto as_state = [](const Fields& fields) { return bytes_as<State<float>>(fields); };
   const Eigen::MatrixXf basis = basis_for(anatomy_, *seen_, plan);
   std::vector<float> rows;
   Chart chart{plan.start.state(), {}, {}};

@@ -32,9 +32,8 @@ std::optional<Crop> Crop::of(const Camera& camera, const Region& region) {
 }
 
 Pinhole Crop::pinhole() const {
-  const auto plain = [](const Eigen::Vector3d& v) { return bytes_as<Vec3<float>>(v.cast<float>().eval()); };
   const Eigen::Matrix3d& m = pixel_from_direction;
-  return {{plain(m.row(0)), plain(m.row(1)), plain(m.row(2))}, plain(-m * centre), static_cast<float>(focal)};
+  return {{as_vec3(m.row(0)), as_vec3(m.row(1)), as_vec3(m.row(2))}, as_vec3(-m * centre), static_cast<float>(focal)};
 }
 
 cv::Mat Crop::sources(const Camera& camera) const {

@@ -52,7 +52,8 @@ std::vector<Guess> guesses_for_hull(const Anatomy& anatomy, const Sighting& sigh
 }
 
 /// Of some poses, the one from which inverse kinematics comes nearest to the landmarks.
-Guess guess_for_landmarks(const Anatomy& anatomy, const Sighting& sighting, std::vector<Guess> guesses, Fields free) {
+Guess guess_for_landmarks(const Anatomy& anatomy, const Sighting& sighting, std::vector<Guess> guesses,
+                          const Fields& free) {
   Nodes targets(anatomy.rig.node_count, Eigen::Vector3d::Constant(NAN));
   for (std::size_t k = 0; k < landmark_names.size(); ++k) {
     if (anatomy.landmark_node[k] >= 0) targets[anatomy.landmark_node[k]] = sighting.landmarks[k];
