@@ -181,6 +181,7 @@ class BodyTracker::Implementation {
       const Agreement agreement = agreement_of(found, seen, views);
       if (!judge_.admits(time, agreement)) continue;
       if (!follower_) remarks_ = lookout_.remarks_on(sighting, anatomy_);
+      if (follower_ && frames_.back().status == Status::lost) note_return(time, found);
       const Track track{.pose = found, .time = time, .age = follower_ ? follower_->track().age : 0};
       return Attempt{Follower(track), std::move(seen), agreement, Status::tracking};
     }
@@ -190,6 +191,15 @@ class BodyTracker::Implementation {
       search_pause_ = std::min(2 * search_pause_, longest_pause);
     }
     return std::nullopt;
+  }
+
+  void note_return(double time, const Pose& found) {
+    constexpr double step = 0.8;
+    const double away = (found.position() - pose().position()).norm();
+    if (away < step || std::exchange(has_returned_elsewhere_, true)) return;
+    remarks_.push_back(fmt::format(
+        "at {:.2f} s the person was found again {:.1f} m from where they were lost; check that it is the same one",
+        time, away));
   }
 
   /// A start in a wrong pose can fit well enough to last, so the search is made afresh while the person moves on.
@@ -230,6 +240,7 @@ class BodyTracker::Implementation {
   std::vector<Frame> frames_;
   Opening opening_;
   std::vector<std::string> remarks_;
+  bool has_returned_elsewhere_ = false;
   double next_search_ = -HUGE_VAL, search_pause_ = shortest_pause;
 };
 

@@ -128,6 +128,10 @@ TEST_F(KeypointsOfAWholeRecording, OfTwoPeopleFollowTheBetterSeenOrTheChosen) {
     }
   };
   EXPECT_THAT(track(crowd).motion.warnings, ElementsAre(HasSubstr("there may be another")));
+  const Result left_alone = track([&](std::size_t frame, std::vector<View>& views) {
+    for (std::size_t c = 0; c < views.size() && frame >= 5; ++c) views[c].people = {bystander[c]};
+  });
+  EXPECT_THAT(left_alone.motion.warnings, ElementsAre(HasSubstr("check that it is the same one")));
   bystander.resize(2);
   EXPECT_LT(track(crowd).errors.mean, close);
 
