@@ -47,7 +47,7 @@ std::string marker_name_of(std::string_view joint) {
   if (joint == "pelvis") return "Hip";
   std::string marker;
   if (joint.starts_with("left_") || joint.starts_with("right_")) {
-    marker = joint[0] == 'l' ? "L" : "R";
+    marker += joint[0] == 'l' ? 'L' : 'R';
     joint.remove_prefix(joint.find('_'));
   }
   bool starts_word = true;
