@@ -33,6 +33,11 @@ void declare(Settings& settings, LocalizerSettings::Motion& motion) {
   settings.add(
       "motion.reverse_share", motion.reverse_share, "", {0, 0.25},
       "The share of particles that go the opposite way, for odometers that report reversing as driving ahead.");
+  settings.add("motion.wheels", motion.wheels,
+               {{"differential", Wheels::differential}, {"omnidirectional", Wheels::omnidirectional}},
+               "Omnidirectional wheels slip more when they go sideways, and get no reverse_share.");
+  settings.add("motion.sideways_slip", motion.sideways_slip, "", {1, 100},
+               "On those, how many times the noise of a metre ahead a metre sideways has.");
 }
 
 void declare(Settings& settings, LocalizerSettings::Sensor& sensor) {
@@ -42,6 +47,24 @@ void declare(Settings& settings, LocalizerSettings::Sensor& sensor) {
                "The likelihood of a beam that ends far from any wall, as on a person, where a hit has 1.");
   settings.add("sensor.independent_beams", sensor.independent_beams, "", {0.1, 1e4},
                "All beams are scored, and together count as this many.");
+  settings.add("sensor.model", sensor.model, {{"field", SensorModel::field}, {"beam", SensorModel::beam}},
+               "Whether to score where each beam ends, or to cast it through the map and compare the ranges.");
+  settings.add("sensor.max_beams", sensor.max_beams, "", {2, 1e6},
+               "Use only so many of a scan's returns, evenly spread. Without it, all are used.");
+  settings.add("sensor.min_range", sensor.min_range, "m", {0, 1e4},
+               "Shorter readings are ignored, such as those of the robot's own body.");
+  settings.add("sensor.max_range", sensor.max_range, "m", {0.01, 1e4}, "Longer readings count as no return.");
+}
+
+void declare(Settings& settings, LocalizerSettings::Beam& beam) {
+  settings.add("beam.hit_share", beam.hit_share, "", {0.01, 1},
+               "In the beam model, the readings that are of the mapped wall. The four shares are scaled to sum to 1.");
+  settings.add("beam.short_share", beam.short_share, "", {0, 1}, "Those that are of something in front of it.");
+  settings.add("beam.max_share", beam.max_share, "", {1e-4, 1}, "Those with no return, whatever lies ahead.");
+  settings.add("beam.random_share", beam.random_share, "", {1e-4, 1}, "Those that may be of any length.");
+  settings.add("beam.short_rate", beam.short_rate, "1/m", {1e-3, 100}, "How fast short readings thin out with range.");
+  settings.add("beam.table_megabytes", beam.table_megabytes, "MB", {0, 1e6},
+               "The most that a table of ranges may take. Without room for one, each ray is cast.");
 }
 
 }  // namespace
@@ -62,6 +85,9 @@ void declare(Settings& settings, LocalizerSettings& localizer) {
                "Resample when the effective sample size falls below this share of the count.");
   declare(settings, localizer.motion);
   declare(settings, localizer.sensor);
+  declare(settings, localizer.beam);
+  settings.add("search.particles_per_update", localizer.search.particles_per_update, "", {1000, max_particles},
+               "Spreads a search over several scans, so many particles on each. Without it, a search takes one.");
 }
 
 }  // namespace myriad

@@ -74,4 +74,14 @@ FieldBuffer WallDistances::field(const Device& device, double sigma, double floo
   return {std::move(table), field};
 }
 
+GapsBuffer WallDistances::gaps(const Device& device) const {
+  cv::Mat1b bytes;
+  cells_.convertTo(bytes, CV_8U, WallGaps::per_cell);
+  TableBuffer table(device, {bytes.data, bytes.total()}, bytes.cols, UINT8_MAX);
+  const WallGaps gaps{.table = table.table(),
+                      .cells_per_metre = static_cast<float>(1 / resolution_),
+                      .origin = {-static_cast<float>(corner_.x), -static_cast<float>(corner_.y)}};
+  return {std::move(table), gaps};
+}
+
 }  // namespace myriad

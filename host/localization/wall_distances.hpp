@@ -2,6 +2,7 @@
 #include <opencv2/core/mat.hpp>
 
 #include "myriad/buffer.hpp"
+#include "myriad/models/lidar/wall_gaps.hpp"
 #include "myriad/models/lidar_robot.hpp"
 #include "myriad/occupancy_grid.hpp"
 
@@ -13,6 +14,11 @@ struct FieldBuffer {
   LikelihoodField field;
 };
 
+struct GapsBuffer {
+  TableBuffer table;
+  WallGaps gaps;
+};
+
 /// The distance from each cell's centre to the nearest wall face's, around the part of a map that has walls.
 class WallDistances {
  public:
@@ -21,6 +27,8 @@ class WallDistances {
 
   /// log(exp(-d^2 / 2 sigma^2) + floor), less its peak, in bytes. A wide field gets coarse cells, which fit a cache.
   FieldBuffer field(const Device& device, double sigma, double floor) const;
+
+  GapsBuffer gaps(const Device& device) const;
 
  private:
   double resolution_;

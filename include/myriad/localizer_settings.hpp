@@ -9,6 +9,9 @@
 
 namespace myriad {
 
+enum class Wheels : std::uint8_t { differential, omnidirectional };
+enum class SensorModel : std::uint8_t { field, beam };
+
 /// The names are the JSON keys. `myriad config localize --markdown` gives each one's unit, range and meaning.
 struct LocalizerSettings {
   std::optional<Pose2> initial_pose{};
@@ -38,12 +41,28 @@ struct LocalizerSettings {
     double yaw_per_metre = 0.07, yaw_per_radian = 0.1;
     double wild_share = 0.125, wild_scale = 4;
     double reverse_share = 0.02;
+    Wheels wheels = Wheels::differential;
+    double sideways_slip = 2;
   } motion{};
 
   struct Sensor {
     double sigma = 0.06, floor = 0.1;
     double independent_beams = 30;
+    SensorModel model = SensorModel::field;
+    std::optional<std::size_t> max_beams{};
+    double min_range = 0;
+    std::optional<double> max_range{};
   } sensor{};
+
+  struct Beam {
+    double hit_share = 0.7, short_share = 0.15, max_share = 0.05, random_share = 0.1;
+    double short_rate = 0.1;
+    std::size_t table_megabytes = 1024;
+  } beam{};
+
+  struct Search {
+    std::optional<std::size_t> particles_per_update{};
+  } search{};
 };
 
 }  // namespace myriad

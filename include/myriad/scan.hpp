@@ -16,6 +16,9 @@ struct Scan {
   float range_min = 0;
   float range_max = std::numeric_limits<float>::infinity();
   std::vector<float> ranges;
+  /// The base's pose at the last beam, in its frame at `time`. Beams in between are placed in proportion.
+  Pose2 sweep{};
+  int lidar = 0;  ///< Tells a robot's lidars apart.
 
   double bearing(std::size_t beam) const { return angle_min + static_cast<double>(beam) * angle_increment; }
 

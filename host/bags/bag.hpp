@@ -1,0 +1,61 @@
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace myriad {
+
+enum class Serialization : std::uint8_t { ros1, cdr, other };
+
+struct Topic {
+  std::string name;
+  std::string type;  ///< As ROS 1 spells it, such as "sensor_msgs/LaserScan", whatever the bag does.
+  Serialization serialization = Serialization::other;
+};
+
+/// It is valid until the bag's next message is asked for.
+struct BagMessage {
+  const Topic* topic;
+  std::int64_t recorded;  ///< The recorder's clock, in nanoseconds.
+  std::span<const std::byte> payload;
+};
+
+/// Whether a path is a ROS 1 bag, a ROS 2 bag's folder, its metadata.yaml, or one of its storage files.
+bool is_bag(const std::filesystem::path& path);
+
+/// Streams a bag's messages in the order of their recording, in memory that does not grow with its size.
+class Bag {
+ public:
+  /// Messages of topics that are not `wanted` are passed over, unread where the format allows. Throws InputError.
+  Bag(const std::filesystem::path& path, std::function<bool(const Topic&)> wanted);
+  Bag(Bag&&) noexcept;
+  Bag& operator=(Bag&&) noexcept;
+  ~Bag();
+
+  /// Nothing at the end, or where the bag stops being whole.
+  std::optional<BagMessage> next();
+
+  /// Those met so far, wanted or not.
+  std::vector<Topic> topics() const;
+
+  /// Such as "ROS 2, MCAP, zstd chunks, 3 files".
+  std::string format() const;
+
+  /// The share read so far, from 0 to 1.
+  double progress() const;
+
+  /// What was left out so far, and why.
+  std::vector<std::string> warnings() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace myriad
