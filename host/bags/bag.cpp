@@ -1,0 +1,1 @@
+#include "bags/bag.hpp"
