@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "bags/settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/localize_tally.hpp"
@@ -152,6 +153,7 @@ void declare(Settings& settings, LocalizeOptions& options) {
   settings.add("reference", options.reference, "A TUM trajectory to score against. The filter never sees it.");
   settings.add("start", options.start, "s", {0, 1e9}, "Where to begin, counted from the log's first scan.");
   settings.add("duration", options.duration, "s", {0, 1e9}, "How much of the log to take from there.");
+  declare(settings, options.bag);
   declare(settings, options.output);
   declare(settings, options.localizer);
 }

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "cli/output_options.hpp"
+#include "myriad/formats/log.hpp"
 #include "myriad/localizer_settings.hpp"
 #include "settings/settings.hpp"
 
@@ -18,6 +19,7 @@ struct LocalizeOptions {
   std::filesystem::path map, log, reference;
   double start = 0;
   std::optional<double> duration{};
+  BagSettings bag{};
   LocalizeOutputOptions output{{"out/localize"}};
   LocalizerSettings localizer;
 };
