@@ -17,6 +17,7 @@ struct Topic {
   std::string name;
   std::string type;  ///< As ROS 1 spells it, such as "sensor_msgs/LaserScan", whatever the bag does.
   Serialization serialization = Serialization::other;
+  std::uint64_t messages = 0;  ///< How many the bag has met so far, wanted or not.
 };
 
 /// It is valid until the bag's next message is asked for.
@@ -38,10 +39,10 @@ class Bag {
   Bag& operator=(Bag&&) noexcept;
   ~Bag();
 
-  /// Nothing at the end, or where the bag stops being whole.
+  /// Nothing at the end, or where the bag stops being whole. Throws InputError if damage leaves no message at all.
   std::optional<BagMessage> next();
 
-  /// Those met so far, wanted or not.
+  /// Those met so far, wanted or not, by name.
   std::vector<Topic> topics() const;
 
   /// Such as "ROS 2, MCAP, zstd chunks, 3 files".
