@@ -77,7 +77,11 @@ FieldBuffer WallDistances::field(const Device& device, double sigma, double floo
 GapsBuffer WallDistances::gaps(const Device& device) const {
   cv::Mat1b bytes;
   cells_.convertTo(bytes, CV_8U, WallGaps::per_cell);
-  TableBuffer table(device, {bytes.data, bytes.total()}, bytes.cols, UINT8_MAX);
+  // Whatever lies outside is no nearer to a wall than the rim is.
+  std::uint8_t outside = UINT8_MAX;
+  for (const cv::Mat1b& side : {bytes.row(0), bytes.row(bytes.rows - 1), bytes.col(0), bytes.col(bytes.cols - 1)})
+    outside = std::min(outside, *std::min_element(side.begin(), side.end()));
+  TableBuffer table(device, {bytes.data, bytes.total()}, bytes.cols, outside);
   const WallGaps gaps{.table = table.table(),
                       .cells_per_metre = static_cast<float>(1 / resolution_),
                       .origin = {-static_cast<float>(corner_.x), -static_cast<float>(corner_.y)}};
