@@ -7,7 +7,7 @@
 namespace myriad {
 namespace {
 
-enum class Op : std::uint8_t { message = 2, bag_header = 3, chunk = 5, connection = 7 };
+enum class Op : std::uint8_t { message = 2, bag_header = 3, chunk = 5, chunk_info = 6, connection = 7 };
 
 /// A list of `name=value` fields.
 class FieldList {
@@ -32,6 +32,12 @@ class FieldList {
   template <class Number>
   Number number(std::string_view name) const {
     return Cursor(get(name)).read<Number>();
+  }
+
+  std::int64_t time(std::string_view name) const {
+    Cursor time(get(name));
+    const std::int64_t seconds = time.read<std::uint32_t>();
+    return seconds * 1'000'000'000 + time.read<std::uint32_t>();
   }
 
  private:
@@ -67,30 +73,30 @@ class Ros1File : public ChunkedFile {
           place, fmt::format("is encrypted with {}; run 'rosbag decrypt' on it first", excerpt(as_text(*encryptor))));
     }
     index_start_ = head.fields.number<std::uint64_t>("index_pos");
+    const auto chunks = head.fields.number<std::uint32_t>("chunk_count");
     file.skip(head.data_bytes);
     ledger.describe("ROS 1");
+    read_index(index_start_, chunks);
   }
 
  private:
-  std::optional<BagMessage> read_record(Stream& records) override {
+  void read_record(Stream& records) override {
     const RecordHead head = read_head(records);
     switch (head.fields.number<Op>("op")) {
-      case Op::message: return read_message(head, records);
+      case Op::message:
+        on_message(head.fields.number<std::uint32_t>("conn"), head.fields.time("time"), records, head.data_bytes);
+        break;
       case Op::connection: read_connection(head, records); break;
       case Op::chunk: read_chunk(head); break;
+      case Op::chunk_info:
+        on_index_entry({head.fields.time("start_time"), head.fields.time("end_time"),
+                        head.fields.number<std::uint64_t>("chunk_pos")});
+        [[fallthrough]];
       default: records.skip(head.data_bytes);
     }
-    return std::nullopt;
   }
 
-  bool was_closed() const override { return index_start_ != 0 && bytes().stream().offset() >= index_start_; }
-
-  std::optional<BagMessage> read_message(const RecordHead& head, Stream& records) {
-    Cursor time(head.fields.get("time"));
-    const std::int64_t seconds = time.read<std::uint32_t>();
-    const std::int64_t recorded = seconds * 1'000'000'000 + time.read<std::uint32_t>();
-    return take_message(head.fields.number<std::uint32_t>("conn"), recorded, records, head.data_bytes);
-  }
+  bool may_end_at(std::uint64_t offset) const override { return index_start_ != 0 && offset >= index_start_; }
 
   void read_connection(const RecordHead& head, Stream& records) {
     const auto id = head.fields.number<std::uint32_t>("conn");
@@ -103,9 +109,9 @@ class Ros1File : public ChunkedFile {
   void read_chunk(const RecordHead& head) {
     const std::string_view compression = as_text(head.fields.get("compression"));
     if (compression != "none" && head.data_bytes == 0) throw Malformed("its recorder did not finish a chunk");
-    enter({.compression = std::string(compression == "none" ? "" : compression),
-           .stored_bytes = head.data_bytes,
-           .unpacked_bytes = head.fields.number<std::uint32_t>("size")});
+    on_chunk({.compression = std::string(compression == "none" ? "" : compression),
+              .stored_bytes = head.data_bytes,
+              .unpacked_bytes = head.fields.number<std::uint32_t>("size")});
   }
 
   std::uint64_t index_start_ = 0;

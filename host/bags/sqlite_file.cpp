@@ -17,13 +17,10 @@ using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 [[noreturn]] void fail(sqlite3* database) { throw Malformed("SQLite: " + printable(sqlite3_errmsg(database))); }
 
 /// Opens a file so that nothing is written to it or beside it, not even a lock.
-Database open_database(const std::filesystem::path& file) {
+Database open_database(const std::filesystem::path& file, bool immutable) {
   std::string uri = "file://";
-  const std::filesystem::path real = weakly_canonical(file);
-  for (const unsigned char c : real.native()) uri += c == '/' ? "/" : fmt::format("%{:02X}", c);
-  // An immutable database ignores the write-ahead log, where a killed recorder's last messages are.
-  std::error_code unknown;
-  uri += std::filesystem::exists(real.native() + "-wal", unknown) ? "?vfs=unix-none" : "?immutable=1";
+  for (const unsigned char c : absolute(file).string()) uri += c == '/' ? "/" : fmt::format("%{:02X}", c);
+  uri += immutable ? "?immutable=1" : "?vfs=unix-none";
 
   sqlite3* handle = nullptr;
   const int status =
@@ -36,6 +33,13 @@ Database open_database(const std::filesystem::path& file) {
   sqlite3_db_config(handle, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
   sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, Stream::max_record_bytes);
   return database;
+}
+
+Database open_in_place(const std::filesystem::path& file) {
+  // An immutable database ignores its write-ahead log, where a killed recorder's last messages are. A mutable one
+  // would make a log if there is none.
+  std::error_code unknown;
+  return open_database(file, !std::filesystem::exists(canonical(file, unknown).native() + "-wal", unknown));
 }
 
 /// SQLite needs to seek, so a compressed file is unpacked to a temporary one. That loses its name before it is filled,
@@ -53,7 +57,7 @@ Database open_unpacked(FileBytes& bytes, Ledger& ledger) {
   if (descriptor < 0) refuse();
   close(descriptor);
   std::ofstream copy(name, std::ios::binary);
-  Database database = open_database(name);
+  Database database = open_database(name, false);
   unlink(name.c_str());
 
   try {
@@ -63,6 +67,7 @@ Database open_unpacked(FileBytes& bytes, Ledger& ledger) {
   } catch (const Malformed& fault) {
     ledger.lose(bytes.place(), fmt::format("could be unpacked only in part ({})", fault.what()));
   }
+  copy.seekp(18).write("\1\1", 2);  // The header's two format versions: no write-ahead log.
   if (!copy.flush()) refuse();
   return database;
 }
@@ -72,7 +77,7 @@ class SqliteFile : public StorageFile {
   SqliteFile(std::unique_ptr<FileBytes> bytes, Ledger& ledger)
       : StorageFile(std::move(bytes), ledger),
         database_(this->bytes().is_packed() ? open_unpacked(this->bytes(), ledger)
-                                            : open_database(this->bytes().place().file)) {
+                                            : open_in_place(this->bytes().place().file)) {
     step(prepare("PRAGMA locking_mode = EXCLUSIVE"));  // Keeps the log's index in memory, not in a -shm file.
 
     std::string wanted;

@@ -13,6 +13,7 @@ class FileBytes {
   const Place& place() const { return place_; }
   bool is_packed() const { return packed_; }
   Stream& stream() { return packed_ ? static_cast<Stream&>(unpacker_) : file_; }
+  FileStream* seekable() { return packed_ ? nullptr : &file_; }
   double progress() const { return file_.progress(); }
 
  private:
@@ -34,7 +35,7 @@ class StorageFile {
   virtual std::optional<BagMessage> next() = 0;
   virtual double progress() const = 0;
 
-  /// Whether the last message stands on the disk as it was handed out.
+  /// Whether messages stand on the disk as they are handed out.
   virtual bool stores_messages_plainly() const { return !bytes_->is_packed(); }
 
   /// How many messages named a channel that the file had not declared.
@@ -50,6 +51,7 @@ class StorageFile {
   /// Counts a message of this channel, and returns its topic if that is wanted.
   const Topic* count_message(std::int64_t channel);
   bool wants(std::int64_t channel) const;
+  bool has_channels() const { return !channels_.empty(); }
 
  private:
   std::unique_ptr<FileBytes> bytes_;

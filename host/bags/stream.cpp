@@ -58,9 +58,9 @@ void Stream::skip(std::uint64_t count) {
   }
 }
 
-void Stream::forget() {
+void Stream::restart_at(std::uint64_t offset) {
   ahead_ = {};
-  offset_ = 0;
+  offset_ = offset;
 }
 
 void Stream::check_fence(std::uint64_t count) const {
@@ -73,6 +73,12 @@ FileStream::FileStream(const std::filesystem::path& file) {
   size_ = file_size(file, error);
   if (!error && file_.open(file, std::ios::in | std::ios::binary) == nullptr) error = {errno, std::generic_category()};
   if (error) throw Malformed("cannot be read (" + error.message() + ")");
+}
+
+void FileStream::seek(std::uint64_t offset) {
+  if (offset > size_) throw Malformed("an offset is past the end");
+  position_ = 0;
+  restart_at(leap(offset));
 }
 
 std::size_t FileStream::fetch(std::span<std::byte> room) try {

@@ -38,7 +38,8 @@ class Stream {
   void fence_at(std::uint64_t offset) { fence_ = offset; }
 
  protected:
-  void forget();
+  /// Drops what was fetched, and counts on from `offset`.
+  void restart_at(std::uint64_t offset);
 
  private:
   /// Fills some of `room`; none at the end.
@@ -58,6 +59,8 @@ class FileStream : public Stream {
  public:
   explicit FileStream(const std::filesystem::path& file);
 
+  std::uint64_t size() const { return size_; }
+  void seek(std::uint64_t offset);
   double progress() const { return size_ == 0 ? 1 : static_cast<double>(offset()) / size_; }
 
  private:

@@ -106,7 +106,7 @@ void Unpacker::start(std::string_view codec, Stream& packed, bool stored) {
   packed_ = &packed;
   stored_ = stored;
   in_frame_ = false;
-  forget();
+  restart_at(0);
 }
 
 std::size_t Unpacker::fetch(std::span<std::byte> room) {

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 
-bool is_separator(char c) { return c == ' ' || c == '\t' || c == '\r' || c == ',' || c == ';' || c == '"'; }
+bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+bool is_separator(char c) { return c == ' ' || c == '\t' || c == ',' || c == ';' || c == '"'; }
 
 }  // namespace
 
@@ -72,12 +73,14 @@ bool LineReader::read_line() {
   line_.clear();
   ++place_.line;
   while (!block_.empty() || read_block()) {
-    const std::string_view piece = block_.substr(0, block_.find('\n'));
+    const std::string_view piece = block_.substr(0, std::ranges::find_if(block_, is_line_end) - block_.begin());
     line_ += piece.substr(0, max_line_bytes - line_.size());
     block_.remove_prefix(piece.size());
     if (!block_.empty()) {
+      const bool ends_crlf = after_cr_ && line_.empty() && block_.front() == '\n';
+      after_cr_ = block_.front() == '\r';
       block_.remove_prefix(1);
-      return true;
+      if (!ends_crlf) return true;
     }
   }
   return damage_.empty();  // A last line needs no line end, unless damage is what ended it.

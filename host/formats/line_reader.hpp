@@ -16,7 +16,7 @@ namespace myriad {
 using Fields = std::span<const std::string_view>;
 
 /// Streams a text file, plain or compressed, as lines of fields. Blanks, commas, semicolons and quotes part the
-/// fields, and `#` starts a comment.
+/// fields, and `#` starts a comment. A line ends with LF, CRLF or CR.
 class LineReader {
  public:
   static constexpr std::size_t max_line_bytes = 1 << 20;
@@ -49,7 +49,7 @@ class LineReader {
   std::string_view block_;  ///< What is left of the last block unpacked.
   std::string line_, damage_;
   std::vector<std::string_view> fields_;
-  bool ended_ = false;
+  bool ended_ = false, after_cr_ = false;
 };
 
 }  // namespace myriad
