@@ -30,7 +30,7 @@ struct BagMessage {
 /// Whether a path is a ROS 1 bag, a ROS 2 bag's folder, its metadata.yaml, or one of its storage files.
 bool is_bag(const std::filesystem::path& path);
 
-/// Streams a bag's messages in the order of their recording, in memory that does not grow with its size.
+/// Streams a bag's messages in the order of their recording. Only its index, at 24 bytes a chunk, grows with its size.
 class Bag {
  public:
   /// Messages of topics that are not `wanted` are passed over, unread where the format allows. Throws InputError.

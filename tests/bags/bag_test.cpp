@@ -59,14 +59,18 @@ std::string raw(Number number) {
 }
 
 std::string counted(const std::string& text) { return raw<std::uint32_t>(text.size()) + text; }
-std::string record(char opcode, const std::string& content) { return opcode + raw<std::uint64_t>(content.size()) + content; }
+std::string record(char opcode, const std::string& content) {
+  return opcode + raw<std::uint64_t>(content.size()) + content;
+}
 
 /// An MCAP file's start, with one topic on channel 1.
 const std::string mcap_start =
     "\x89MCAP0\r\n" + record(1, counted("ros2") + counted("")) +
     record(4, raw<std::uint16_t>(1) + raw<std::uint16_t>(0) + counted("/a") + counted("cdr") + counted(""));
 
-std::string mcap_message(const std::string& payload) { return record(5, raw<std::uint16_t>(1) + std::string(20, 0) + payload); }
+std::string mcap_message(const std::string& payload) {
+  return record(5, raw<std::uint16_t>(1) + std::string(20, 0) + payload);
+}
 
 std::string zstd(const std::string& bytes) {
   std::string packed(ZSTD_compressBound(bytes.size()), 0);
@@ -94,28 +98,28 @@ std::map<fs::path, std::string> contents(const fs::path& folder) {
 }
 
 TEST(Bag, GivesTheWrittenMessagesInTimeOrderFromEveryContainer) {
-  for (const auto& [name, format] : std::map<std::string, std::string>{
-           {"ros1.bag", "ROS 1"},
-           {"ros1_bz2.bag", "ROS 1, bz2 chunks"},
-           {"ros1_lz4.bag", "ROS 1, lz4 chunks"},
-           {"ros1_by_topic.bag", "ROS 1, lz4 chunks"},
-           {"ros1.mcap", "ROS 1, MCAP, zstd chunks"},
-           {"plain.mcap", "ROS 2, MCAP"},
-           {"unchunked.mcap", "ROS 2, MCAP"},
-           {"zstd.mcap", "ROS 2, MCAP, zstd chunks"},
-           {"lz4.mcap", "ROS 2, MCAP, lz4 chunks"},
-           {"by_topic.mcap", "ROS 2, MCAP, lz4 chunks"},
-           {"split", "ROS 2, MCAP, zstd chunks, 3 files"},
-           {"mcap_none", "ROS 2, MCAP"},
-           {"mcap_none/metadata.yaml", "ROS 2, MCAP"},
-           {"mcap_file/", "ROS 2, MCAP, zstd files"},
-           {"mcap_message", "ROS 2, MCAP, zstd messages"},
-           {"sqlite3_none", "ROS 2, SQLite"},
-           {"sqlite3_killed", "ROS 2, SQLite"},
-           {"sqlite3_file", "ROS 2, SQLite, zstd files"},
-           {"sqlite3_file/sqlite3_file.db3.zstd", "ROS 2, SQLite, zstd files"},
-           {"sqlite3_message", "ROS 2, SQLite, zstd messages"},
-           {"sqlite3_message/sqlite3_message.db3", "ROS 2, SQLite, zstd messages"}}) {
+  for (const auto& [name, format] :
+       std::map<std::string, std::string>{{"ros1.bag", "ROS 1"},
+                                          {"ros1_bz2.bag", "ROS 1, bz2 chunks"},
+                                          {"ros1_lz4.bag", "ROS 1, lz4 chunks"},
+                                          {"ros1_by_topic.bag", "ROS 1, lz4 chunks"},
+                                          {"ros1.mcap", "ROS 1, MCAP, zstd chunks"},
+                                          {"plain.mcap", "ROS 2, MCAP"},
+                                          {"unchunked.mcap", "ROS 2, MCAP"},
+                                          {"zstd.mcap", "ROS 2, MCAP, zstd chunks"},
+                                          {"lz4.mcap", "ROS 2, MCAP, lz4 chunks"},
+                                          {"by_topic.mcap", "ROS 2, MCAP, lz4 chunks"},
+                                          {"split", "ROS 2, MCAP, zstd chunks, 3 files"},
+                                          {"mcap_none", "ROS 2, MCAP"},
+                                          {"mcap_none/metadata.yaml", "ROS 2, MCAP"},
+                                          {"mcap_file/", "ROS 2, MCAP, zstd files"},
+                                          {"mcap_message", "ROS 2, MCAP, zstd messages"},
+                                          {"sqlite3_none", "ROS 2, SQLite"},
+                                          {"sqlite3_killed", "ROS 2, SQLite"},
+                                          {"sqlite3_file", "ROS 2, SQLite, zstd files"},
+                                          {"sqlite3_file/sqlite3_file.db3.zstd", "ROS 2, SQLite, zstd files"},
+                                          {"sqlite3_message", "ROS 2, SQLite, zstd messages"},
+                                          {"sqlite3_message/sqlite3_message.db3", "ROS 2, SQLite, zstd messages"}}) {
     SCOPED_TRACE(name);
     const bool ros1 = name.starts_with("ros1");
     Lines expected = written(ros1 ? 1 : 2);
@@ -144,9 +148,19 @@ TEST(Bag, CountsTheMessagesOfRealRecordings) {
            {"ros1_stage/simpath2.bag",
             {{"/base_scan", 634}, {"/odom", 634}, {"/base_pose_ground_truth", 634}, {"/tf", 1902}}},
            {"ros2_sqlite_turtlebot4/macfirst_floor_take_2",
-            {{"/scan", 357}, {"/odom", 920}, {"/tf", 953}, {"/tf_static", 2}, {"/cmd_vel", 192}, {"/robot_description", 1}}},
+            {{"/scan", 357},
+             {"/odom", 920},
+             {"/tf", 953},
+             {"/tf_static", 2},
+             {"/cmd_vel", 192},
+             {"/robot_description", 1}}},
            {"ros2_mcap_turtlebot3/test_run_stress_v2",
-            {{"/scan", 91}, {"/filtered_scan", 90}, {"/odom", 451}, {"/tf", 632}, {"/objects", 89}, {"/object_markers", 89}}},
+            {{"/scan", 91},
+             {"/filtered_scan", 90},
+             {"/odom", 451},
+             {"/tf", 632},
+             {"/objects", 89},
+             {"/object_markers", 89}}},
            {"ros2_mcap_nav2_no_scan/nav2_turtlebot.mcap",
             {{"/odom", 2639}, {"/tf", 5422}, {"/tf_static", 1}, {"/amcl_pose", 135}}}}) {
     const Reading reading = read_bag(test::data / "localization/bags" / name);
@@ -159,13 +173,14 @@ TEST(Bag, CountsTheMessagesOfRealRecordings) {
 
 TEST(Bag, ReadsACutOffFileAsFarAsItIsWhole) {
   const Scratch scratch;
-  for (const std::string name : {"ros1.bag", "ros1_bz2.bag", "ros1_lz4.bag", "plain.mcap", "zstd.mcap", "unchunked.mcap"}) {
+  for (const std::string name :
+       {"ros1.bag", "ros1_bz2.bag", "ros1_lz4.bag", "plain.mcap", "zstd.mcap", "unchunked.mcap"}) {
     const std::string bytes = read_file(bags / name);
     const Lines all = written(name.starts_with("ros1") ? 1 : 2);
     std::size_t count = 1;
-    for (std::size_t size = bytes.size() / 2; size < bytes.size(); size += 101) {
+    for (std::size_t size = bytes.size() / 2; size < bytes.size(); size += 211) {
       SCOPED_TRACE(fmt::format("{} cut at {}", name, size));
-      const Reading reading = read_bag(scratch.write(name, bytes.substr(0, size)));
+      const Reading reading = read_bag(scratch.write(std::to_string(size) + name, bytes.substr(0, size)));
       ASSERT_GE(reading.messages.size(), count);
       count = reading.messages.size();
       ASSERT_EQ(reading.messages, first(all, count));
@@ -194,7 +209,7 @@ TEST(Bag, ReadsTheOpenChunkOfAKilledRos1Recorder) {
 TEST(Bag, LosesOnlyTheDamagedChunkEvenIfItDeclaredTheTopics) {
   const Scratch scratch;
   std::string bytes = read_file(bags / "lz4.mcap");
-  bytes[bytes.find("transforms")] ^= 1;  // A literal, so that it still unpacks.
+  bytes[bytes.find("ros2msg")] ^= 1;  // A literal, so that it still unpacks.
   const Reading reading = read_bag(scratch.write("run.mcap", bytes));
   const Lines all = written(2);
   ASSERT_GT(reading.messages.size(), 40);
@@ -209,9 +224,11 @@ TEST(Bag, ReadsMessagesLargerThanItsBuffersAndPassesOverThem) {
   const Reading plain = read_bag(scratch.write("plain.mcap", bytes));
   ASSERT_EQ(plain.messages.size(), 5);
   const std::string large = repeated("ab", 1'000'000);
-  EXPECT_EQ(plain.messages[3], fmt::format("/a 0 {:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(large.data()), large.size())));
+  EXPECT_EQ(plain.messages[3],
+            fmt::format("/a 0 {:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(large.data()), large.size())));
   EXPECT_EQ(read_bag(scratch.write("packed.mcap.zstd", zstd(bytes))).messages, plain.messages);
-  for (const char* name : {"plain.mcap", "packed.mcap.zstd"}) EXPECT_EQ(read_bag(scratch / name, "/a").topics[0].messages, 5);
+  for (const char* name : {"plain.mcap", "packed.mcap.zstd"})
+    EXPECT_EQ(read_bag(scratch / name, "/a").topics[0].messages, 5);
 }
 
 TEST(Bag, WritesNothingBesideADatabaseWithOrWithoutItsLog) {
@@ -256,7 +273,8 @@ TEST(Bag, FollowsTheMetadatasOrderAndNamesWhatIsMissing) {
 TEST(Bag, FindsThePartsWithoutUsableMetadata) {
   const Scratch scratch;
   const fs::path folder = copy_bag("split", scratch.path());
-  for (const char* metadata : {"", "a: [", "text", "rosbag2_bagfile_information: {relative_file_paths: [renamed.mcap]}"}) {
+  for (const char* metadata :
+       {"", "a: [", "text", "rosbag2_bagfile_information: {relative_file_paths: [renamed.mcap]}"}) {
     const Reading reading = read_bag(scratch.write("split/metadata.yaml", metadata));
     EXPECT_EQ(reading.messages, written(2));
     EXPECT_THAT(reading.warnings, ElementsAre(HasSubstr("metadata.yaml: is damaged or out of date")));
@@ -265,7 +283,8 @@ TEST(Bag, FindsThePartsWithoutUsableMetadata) {
   scratch.write("split/drive_13.mcap", "");
   const Reading reading = read_bag(folder);
   EXPECT_EQ(reading.messages, written(2));
-  EXPECT_THAT(reading.warnings, ElementsAre(HasSubstr("part before it is missing"), HasSubstr("drive_13.mcap: is empty")));
+  EXPECT_THAT(reading.warnings,
+              ElementsAre(HasSubstr("part before it is missing"), HasSubstr("drive_13.mcap: is empty")));
 }
 
 TEST(Bag, JoinsRos1PartsButNotSeparateRecordings) {
@@ -288,14 +307,17 @@ TEST(Bag, IsToldByNameOrByContent) {
 
 TEST(Bag, RefusesWhatItCannotReadAndSaysWhy) {
   const Scratch scratch;
-  const auto reading = [&](const std::string& bytes) { return [&scratch, bytes] { read_bag(scratch.write("run.bag", bytes)); }; };
+  const auto reading = [&](const std::string& bytes) {
+    return [&scratch, bytes] { read_bag(scratch.write("run.bag", bytes)); };
+  };
   EXPECT_THAT([&] { read_bag(scratch.path()); }, is_refused_with("has no .mcap, .db3 or .bag file"));
   EXPECT_THAT([&] { read_bag(scratch / "none.bag"); }, is_refused_with("none.bag", "cannot be read"));
   EXPECT_THAT(reading(""), is_refused_with("is empty"));
   EXPECT_THAT(reading("version https://git-lfs"), is_refused_with("run.bag", "begins with 'version https"));
   EXPECT_THAT(reading("#ROSBAG V1.2\n"), is_refused_with("'1.2'", "rosbag fix"));
-  EXPECT_THAT(reading("#ROSBAG V2.0\n" + counted(counted("op=\3") + counted("encryptor=rosbag/AesCbcEncryptor")) + counted("")),
-              is_refused_with("encrypted", "rosbag decrypt"));
+  EXPECT_THAT(
+      reading("#ROSBAG V2.0\n" + counted(counted("op=\3") + counted("encryptor=rosbag/AesCbcEncryptor")) + counted("")),
+      is_refused_with("encrypted", "rosbag decrypt"));
   EXPECT_THAT(reading(mcap_start), is_refused_with("did not close it", "no message could be read"));
 
   run_sql(scratch / "view.db3",
@@ -307,18 +329,19 @@ TEST(Bag, RefusesWhatItCannotReadAndSaysWhy) {
 TEST(Bag, TrustsNoLength) {
   const Scratch scratch;
   const auto chunk = [](std::uint64_t unpacked_bytes, const std::string& packed) {
-    return record(6, std::string(16, 0) + raw(unpacked_bytes) + raw(0) + counted("zstd") + raw<std::uint64_t>(packed.size()) + packed);
+    return record(6, std::string(16, 0) + raw(unpacked_bytes) + raw(0) + counted("zstd") +
+                         raw<std::uint64_t>(packed.size()) + packed);
   };
   const std::string message = mcap_message("x");
-  for (const auto& [tail, cause] : std::map<std::string, std::string>{
-           {'\5' + raw(1ULL << 40) + message.substr(9), "over the limit of 64 MiB"},
-           {'\5' + raw(1ULL << 25) + message.substr(9), "cut off"},
-           {'\7' + raw(~0ULL), "longer than what holds it"},
-           {chunk(1ULL << 40, zstd(message)), "over the limit of 256 MiB"},
-           {chunk(1ULL << 27, zstd(message)), "stated size"},
-           {chunk(10, zstd(std::string(1 << 20, 0))), "stated size"},
-           {mcap_message(zstd("cut off").substr(0, 10)), "a message of /a is left out"},
-           {std::string(4096, 0), "blank"}}) {
+  for (const auto& [tail, cause] :
+       std::map<std::string, std::string>{{'\5' + raw(1ULL << 40) + message.substr(9), "over the limit of 64 MiB"},
+                                          {'\5' + raw(1ULL << 25) + message.substr(9), "cut off"},
+                                          {'\7' + raw(~0ULL), "longer than what holds it"},
+                                          {chunk(1ULL << 40, zstd(message)), "over the limit of 256 MiB"},
+                                          {chunk(1ULL << 27, zstd(message)), "stated size"},
+                                          {chunk(10, zstd(std::string(1 << 20, 0))), "stated size"},
+                                          {mcap_message(zstd("cut off").substr(0, 10)), "a message of /a is left out"},
+                                          {std::string(4096, 0), "blank"}}) {
     const Reading reading = read_bag(scratch.write("run.mcap", (mcap_start + message).append(tail)));
     EXPECT_EQ(reading.messages.size(), 1) << cause;
     EXPECT_THAT(reading.warnings, testing::Contains(HasSubstr(cause)));

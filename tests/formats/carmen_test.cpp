@@ -130,6 +130,17 @@ TEST(Carmen, ReadsALogAsWindowsSavesIt) {
   EXPECT_EQ(log.skipped, 0);
 }
 
+TEST(Carmen, CountsLinesAlikeWhateverEndsThem) {
+  for (const char* end : {"\n", "\r\n", "\r"}) {
+    const Log log =
+        read_text(fmt::format("# title{0}FLASER 2 1 2 0 0 0 0 0 0 1 h 1{0}{0}FLASER 2 oops{0}"
+                              "FLASER 2 1 2 0 0 0 0 0 0 2 h 2{0}",
+                              end));
+    EXPECT_THAT(log.entries, SizeIs(2));
+    EXPECT_THAT(log.warnings, ElementsAre(HasSubstr(":4")));
+  }
+}
+
 TEST(Carmen, KeepsFileOrderWhereTimeStepsBack) {
   const Log log = read_text(Sweep(0).flaser() + Sweep(2).flaser() + Sweep(1).flaser() + Sweep(3).flaser());
   ASSERT_THAT(log.entries, SizeIs(4));
