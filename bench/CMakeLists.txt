@@ -4,7 +4,7 @@ myriad_add_model(myriad_bench HEADER ${PROJECT_SOURCE_DIR}/kernels/myriad/models
                  MODELS myriad::BeaconRobot)
 target_include_directories(myriad_bench PUBLIC .)
 target_link_libraries(myriad_bench PUBLIC myriad_engine
-                      PRIVATE myriad_body myriad_formats myriad_localization myriad_simulation OpenCV::core)
+                      PRIVATE myriad_body myriad_formats myriad_localization myriad_logs myriad_simulation OpenCV::core)
 
 # The baselines get the same flags as the executors.
 set_source_files_properties(scalar_filter.cpp PROPERTIES COMPILE_OPTIONS "${MYRIAD_CPU_FLAGS}")

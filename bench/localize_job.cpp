@@ -6,7 +6,7 @@
 #include "localization/odometry.hpp"
 #include "localization/prior.hpp"
 #include "localization/wall_distances.hpp"
-#include "myriad/formats/carmen.hpp"
+#include "myriad/formats/log.hpp"
 #include "myriad/formats/ros_map.hpp"
 #include "myriad/localizer.hpp"
 #include "simulation/robot.hpp"
@@ -48,7 +48,7 @@ Drive recorded_drive(const Setup& setup) {
     throw InputError("to time a recording, give all of --map, --log and --initial-pose");
   }
   Drive drive{read_ros_map(setup.map).grid, *setup.initial_pose};
-  CarmenReader log(setup.log);
+  LogReader log(setup.log);
   for (auto entry = log.next(); entry && drive.entries.size() < Drive::most_scans; entry = log.next())
     drive.add(*entry);
   if (drive.entries.size() < 2) throw InputError({setup.log}, "the robot never moves, so there is no update to time");

@@ -11,3 +11,8 @@ add_library(myriad_bags STATIC
 target_link_libraries(myriad_bags
   PUBLIC myriad_formats
   PRIVATE BZip2::BZip2 SQLite::SQLite3 ZLIB::ZLIB ${LZ4_LIBRARY} ${YAML_CPP_LIBRARIES} ${ZSTD_LIBRARY})
+
+# What the messages mean, above the containers.
+add_library(myriad_logs STATIC
+  bag_reader.cpp choice.cpp frames.cpp inspection.cpp link_history.cpp log.cpp messages.cpp survey.cpp)
+target_link_libraries(myriad_logs PUBLIC myriad_bags)

@@ -21,6 +21,7 @@ struct Command {
 
   std::string name;         ///< One word or two, such as "simulate localize".
   std::string description;  ///< One line.
+  std::string positional;   ///< The key that an argument with no flag sets. If none, that argument is a config file.
   Settings settings;
   std::function<void(const Settings&)> run;
 };

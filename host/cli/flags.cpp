@@ -59,9 +59,13 @@ void apply_assignment(Settings& settings, const std::string& assignment) {
 std::optional<std::string> apply_flags(Command& command, const std::vector<std::string>& arguments) {
   CLI::App app(command.description, "myriad " + command.name);
   app.allow_extras();
-  const CLI::Option* config =
-      app.add_option("CONFIG.json")->description("Settings, or an earlier run's summary.json. Flags override it.");
+  const bool takes_config = command.positional.empty();
+  const CLI::Option* positional =
+      takes_config
+          ? app.add_option("CONFIG.json")->description("Settings, or an earlier run's summary.json. Flags override it.")
+          : app.add_option("PATH")->description("The same as --" + command.positional + ".");
   std::map<const CLI::Option*, std::string> keys;
+  if (!takes_config) keys[positional] = command.positional;
   for (const Setting& setting : command.settings.all())
     if (!setting.is_nested()) keys[add_flag(app, setting)] = setting.key;
   const CLI::Option* set =
@@ -93,8 +97,8 @@ std::optional<std::string> apply_flags(Command& command, const std::vector<std::
   apply_in_order();
   for (const std::string& extra : app.remaining())
     if (extra != "--") refuse_extra(command, extra);
-  if (config->count() > 0) {
-    command.settings.load(config->results().front());
+  if (takes_config && positional->count() > 0) {
+    command.settings.load(positional->results().front());
     apply_in_order();
   }
   return std::nullopt;

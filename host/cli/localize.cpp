@@ -15,7 +15,6 @@
 #include "formats/estimates.hpp"
 #include "localization/settings.hpp"
 #include "myriad/error.hpp"
-#include "myriad/formats/carmen.hpp"
 #include "myriad/formats/ros_map.hpp"
 #include "myriad/formats/tum.hpp"
 #include "myriad/localizer.hpp"
@@ -34,15 +33,11 @@ namespace {
 class LogWindow {
  public:
   explicit LogWindow(const LocalizeOptions& options)
-      : reader_(options.log),
-        next_(reader_.next()),
-        begin_(next_->scan.time + options.start),
-        duration_(options.duration) {
-    const double first = next_->scan.time;
-    for (double last = first; last < begin_ - rounding; last = next_->scan.time) {
-      if (next_ = reader_.next(); next_) continue;
+      : reader_(options.log, options.bag), next_(reader_.next()), start_(options.start), duration_(options.duration) {
+    while (next_ && reader_.elapsed() < start_ - rounding) next_ = reader_.next();
+    if (!next_) {
       throw InputError({options.log}, fmt::format("start is {} s, but the log lasts {:.1f} s; give an earlier start",
-                                                  options.start, last - first));
+                                                  start_, reader_.elapsed()));
     }
     skipped_share_ = reader_.progress();
   }
@@ -50,24 +45,24 @@ class LogWindow {
   std::optional<LogEntry> next() {
     if (!next_) return std::nullopt;
     auto entry = std::exchange(next_, reader_.next());
-    if (next_ && duration_ && next_->scan.time > begin_ + *duration_ + rounding) next_.reset();
+    if (duration_ && reader_.elapsed() > start_ + *duration_ + rounding) next_.reset();
     return entry;
   }
 
-  double progress(double time) const {
+  double progress() const {
     const double of_file = (reader_.progress() - skipped_share_) / (1 - skipped_share_);
-    return duration_ ? std::max(of_file, (time - begin_) / *duration_) : of_file;
+    return duration_ ? std::max(of_file, (reader_.elapsed() - start_) / *duration_) : of_file;
   }
 
-  const CarmenReader& reader() const { return reader_; }
+  const LogReader& reader() const { return reader_; }
 
  private:
   /// Stamps have six decimals, and a window that starts or ends on one must not miss it.
   static constexpr double rounding = 5e-7;
 
-  CarmenReader reader_;
+  LogReader reader_;
   std::optional<LogEntry> next_;
-  double begin_, skipped_share_ = 0;
+  double start_, skipped_share_ = 0;
   std::optional<double> duration_;
 };
 
@@ -149,7 +144,7 @@ void declare(Settings& settings, LocalizeOutputOptions& output) {
 
 void declare(Settings& settings, LocalizeOptions& options) {
   settings.add("map", options.map, "A ROS map's YAML file.");
-  settings.add("log", options.log, "A CARMEN log, plain or compressed.");
+  settings.add("log", options.log, "A ROS 1 or ROS 2 bag, or a CARMEN log.");
   settings.add("reference", options.reference, "A TUM trajectory to score against. The filter never sees it.");
   settings.add("start", options.start, "s", {0, 1e9}, "Where to begin, counted from the log's first scan.");
   settings.add("duration", options.duration, "s", {0, 1e9}, "How much of the log to take from there.");
@@ -174,7 +169,7 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
   OutputFolder folder(options.output.out);
   Writers writers(folder, options.output, map.grid, localizer, window);
   const std::string backend = describe(localizer.device(), options.localizer.threads);
-  if (!quiet) fmt::print("Back end: {}\n", backend);
+  if (!quiet) fmt::print("Takes:    {}\nBack end: {}\n", log.reader().choice(), backend);
   const double setup_seconds = whole_run.seconds();
 
   ProgressBar bar(quiet);
@@ -184,7 +179,7 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
     ScanRecord record{entry->scan.time, estimate, entry->odom_from_base, 1000 * update.seconds()};
     tally.add(record, entry->scan);
     writers.add(record, entry->scan);
-    bar.update(log.progress(record.time),
+    bar.update(log.progress(),
                fmt::format("{}, {} particles", to_string(estimate.status), compact(estimate.particles)));
     if (interrupted || writers.is_window_closed()) break;
   }
@@ -206,6 +201,7 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
                {"backend", to_string(localizer.device().backend())},
                {"device", localizer.device().name()},
                {"interrupted", is_cut_short},
+               {"log_choice", log.reader().choice()},
                {"skipped_records", log.reader().skipped()}};
   results.update(tally.json());
   results["timings"].update({{"setup_seconds", setup_seconds}, {"total_seconds", whole_run.seconds()}});

@@ -8,6 +8,7 @@
 #include "formats/carmen_line.hpp"
 #include "formats/line_reader.hpp"
 #include "formats/range_ceiling.hpp"
+#include "formats/tally.hpp"
 
 namespace myriad {
 namespace {
@@ -23,16 +24,6 @@ struct Record : carmen::ScanLine {
 
   StampedPose odometry() const { return {entry.scan.time, entry.odom_from_base}; }
   const Pose2& mount() const { return entry.scan.base_from_laser; }
-};
-
-/// How often one kind of trouble came up, and its first case.
-struct Tally {
-  std::size_t count = 0;
-  std::string first;
-
-  void add(const Place& place, std::string_view cause) {
-    if (count++ == 0) first = fmt::format("{}: {}", place.text(), cause);
-  }
 };
 
 /// The larger of the shift in metres and the turn in radians.
@@ -94,14 +85,9 @@ class CarmenReader::Stream {
 
   std::vector<std::string> warnings() const {
     std::vector<std::string> warnings;
-    const auto report = [&](const Tally& tally, std::string_view action, std::string_view noun) {
-      if (tally.count == 0) return;
-      const auto* plural = tally.count == 1 ? "" : "s, the first";
-      warnings.push_back(fmt::format("{} {} {}{} at {}", action, tally.count, noun, plural, tally.first));
-    };
-    report(bad_lines_, "skipped", "bad line");
-    report(spikes_, "skipped", "scan");
-    report(stray_mounts_, fmt::format("took the mount {} for", mount_text()), "scan");
+    bad_lines_.report(warnings, "skipped", "bad line");
+    spikes_.report(warnings, "skipped", "scan");
+    stray_mounts_.report(warnings, fmt::format("took the mount {} for", mount_text()), "scan");
     if (!lines_.damage().empty()) {
       warnings.push_back(fmt::format("skipped all from {}: {}", lines_.place().text(), lines_.damage()));
     }
@@ -109,7 +95,7 @@ class CarmenReader::Stream {
   }
 
  private:
-  Place place_of(const Record& record) const { return {lines_.place().file, record.line}; }
+  std::string place_of(const Record& record) const { return Place{lines_.place().file, record.line}.text(); }
 
   std::string mount_text() const { return fmt::format("({:.3f}, {:.3f}, {:.3f})", mount_.x, mount_.y, mount_.yaw); }
 
@@ -121,7 +107,7 @@ class CarmenReader::Stream {
           queue({std::move(*scan), lines_.place().line, lines_.progress()});
         }
       } catch (const carmen::BadLine& bad) {
-        bad_lines_.add(lines_.place(), bad.what());
+        bad_lines_.add(lines_.place().text(), bad.what());
       }
     }
   }
