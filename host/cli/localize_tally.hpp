@@ -1,4 +1,5 @@
 #pragma once
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -6,6 +7,7 @@
 
 #include "localization/scoring.hpp"
 #include "myriad/scan.hpp"
+#include "report/events.hpp"
 #include "report/page.hpp"
 #include "report/scan_record.hpp"
 #include "settings/setting.hpp"
@@ -16,7 +18,7 @@ namespace myriad {
 class LocalizeTally {
  public:
   explicit LocalizeTally(const std::vector<StampedPose>& reference)
-      : scorer_(reference), is_scored_(!reference.empty()) {}
+      : scorer_(reference), tracking_scorer_(reference), is_scored_(!reference.empty()) {}
 
   /// Counts a scan, and fills in its reference pose.
   void add(ScanRecord& record, const Scan& scan);
@@ -32,22 +34,25 @@ class LocalizeTally {
   std::vector<std::string> warnings() const;
 
  private:
-  struct Fix {
-    std::size_t scan;
-    double seconds, metres;
-  };
-
   /// From the first fix on: until then the pose is only the likeliest of several, and says so.
   std::optional<Errors> errors_once_found() const { return scorer_.errors(fix_ ? fix_->scan : 0); }
-  double tracking_share() const { return static_cast<double>(tracking_) / scans_; }
-  double seconds() const { return last_.time - first_time_; }
+  /// Of the `tracking` poses that have a reference, those over a metre from it.
+  std::optional<double> wrong_tracking_share() const;
+  std::optional<double> inside_ellipse_share() const;
+  double share(Status status) const { return static_cast<double>(statuses_[static_cast<int>(status)]) / scans_; }
+  double seconds() const { return events_.progress().seconds; }
+  double metres() const { return events_.progress().metres; }
+  std::optional<std::string> status_warning() const;
 
-  Scorer scorer_;
+  Scorer scorer_, tracking_scorer_;
   bool is_scored_;
-  std::size_t scans_ = 0, tracking_ = 0, most_particles_ = 0, jumps_ = 0, blind_ = 0;
-  double first_time_ = 0, first_jump_time_ = 0, metres_ = 0, filter_ms_ = 0;
+  EventFinder events_;
+  std::size_t scans_ = 0, most_particles_ = 0, jumps_ = 0, blind_ = 0;
+  std::array<std::size_t, 3> statuses_{};  // Scans, by `Status`.
+  double first_time_ = 0, first_jump_time_ = 0, filter_ms_ = 0;
   std::vector<float> update_ms_, fits_;
-  std::optional<Fix> fix_;
+  std::vector<bool> holds_reference_;  // For each scan: whether its 95% ellipse does.
+  std::optional<Event> fix_;
   ScanRecord last_;
 };
 

@@ -6,13 +6,14 @@
 
 #include "geometry/joint_error.hpp"
 #include "report/joint_angles.hpp"
+#include "report/text.hpp"
 #include "report/timeline.hpp"
 
 namespace myriad {
 namespace {
 
 Timeline timeline_of(const BodyMotion& motion) {
-  Timeline timeline("lost or ambiguous");
+  Timeline timeline;
   for (std::size_t i = 0; i < motion.times.size(); ++i) timeline.add(motion.times[i], motion.statuses[i]);
   return timeline;
 }
@@ -23,8 +24,6 @@ Plot::Series series_of(std::string name, const BodyMotion& motion, const Values&
   for (std::size_t i = 0; i < values.size(); ++i) series.points.push_back({motion.times[i], scale * values[i]});
   return series;
 }
-
-std::string percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
 
 std::vector<std::string> agreement_row(const std::string& name, std::vector<float> values) {
   const auto frames = static_cast<double>(values.size());

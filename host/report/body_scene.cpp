@@ -51,7 +51,7 @@ void draw_bar(cv::Mat& frame, const BodyEstimate& estimate, double time, bool ha
   const auto tenths = static_cast<int>(10 * (time - std::floor(time)));
   canvas::text(frame, {20, baseline}, fmt::format("{}.{}", clock_time(std::floor(time)), tenths), palette::mist, 16);
   canvas::text(frame, {140, baseline}, estimate.joints.empty() ? "looking for a person" : to_string(estimate.status),
-               estimate.status == Status::tracking ? palette::mint : palette::amber, 16);
+               colour_of(estimate.status), 16);
 
   double left = frame.cols - 260;
   left = canvas::key(frame, {left, baseline - 1}, "left", body_colours::left);

@@ -8,6 +8,15 @@ namespace myriad {
 struct Ellipse {
   double major, minor;
   double yaw;  ///< Of the major axis.
+
+  /// So many standard deviations hold 95% of a Gaussian in the plane.
+  static constexpr double deviations_95 = 2.448;
+
+  /// Whether a point so far from the centre lies in the 95% region.
+  bool holds(double dx, double dy) const {
+    const double c = std::cos(yaw), s = std::sin(yaw);
+    return std::hypot((c * dx + s * dy) / major, (c * dy - s * dx) / minor) <= deviations_95;
+  }
 };
 
 /// From a covariance of x, y and yaw.

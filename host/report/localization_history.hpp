@@ -17,9 +17,9 @@ struct LocalizationHistory {
   struct Step {
     float time;
     Spot estimate, odometry;  ///< Odometry is a gap until it has a tracking pose to start from.
-    float position_sd, heading_sd, particles, ess, milliseconds;
+    float position_sd, heading_sd, particles, ess, milliseconds, fit, through_walls;
     Status status;
-    bool updated;
+    bool updated, relocated;
 
     bool is_tracking() const { return status == Status::tracking; }
   };

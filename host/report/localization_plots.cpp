@@ -34,7 +34,7 @@ Plot::Series series_of(const std::deque<Row>& rows, float Row::*field, const cha
 }  // namespace
 
 std::vector<Figure> localization_plots(const LocalizationHistory& history, const std::deque<Comparison>& comparisons) {
-  Timeline timeline("ambiguous");
+  Timeline timeline;
   for (const Step& step : history.steps) timeline.add(step.time, step.status);
   std::vector<Figure> figures;
   const auto add = [&](const char* title, const char* unit, std::vector<Plot::Series> series,
@@ -48,6 +48,12 @@ std::vector<Figure> localization_plots(const LocalizationHistory& history, const
     add("Position error", "metres", {series_of(comparisons, &Comparison::position_error)});
     add("Heading error", "degrees", {series_of(comparisons, &Comparison::heading_error)});
   }
+
+  const auto add_share = [&](const char* title, const char* unit, float Step::*share) {
+    figures.push_back(timeline.figure({.title = title, .y = {unit}, .series = {series_of(history.steps, share)}}));
+  };
+  add_share("Fit to the map", "0 to 1", &Step::fit);
+  add_share("Beams through walls", "share of the scan", &Step::through_walls);
 
   // Between updates the belief stands still, and a scan costs next to nothing.
   std::deque<Step> updates = history.steps;

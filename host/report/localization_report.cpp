@@ -7,9 +7,11 @@
 
 #include "report/cloud_strip.hpp"
 #include "report/ellipse.hpp"
+#include "report/events.hpp"
 #include "report/localization_plots.hpp"
 #include "report/map_figure.hpp"
 #include "report/map_view.hpp"
+#include "report/rival_strip.hpp"
 #include "report/text.hpp"
 
 namespace myriad {
@@ -18,19 +20,29 @@ namespace {
 double degrees(double radians) { return radians * 180 / std::numbers::pi; }
 
 Figure path_figure(const OccupancyGrid& map, const Region& known, const LocalizationHistory& history,
-                   const std::deque<Comparison>& comparisons) {
+                   const std::deque<Comparison>& comparisons, const std::vector<Event>& events) {
   using svg::Stroke;
   Layer odometry{{}, {palette::pink, 1.1, Stroke::dashes, 0.65}}, reference{{}, {palette::mint, 6, Stroke::dots, 0.7}},
-      guesses{{}, {palette::amber, 6, Stroke::dots}}, path{{}, {palette::blue, 1.6}},
-      start{{}, {palette::ink, 10, Stroke::dots}};
+      guesses{{}, {colour_of(Status::ambiguous), 6, Stroke::dots}},
+      strays{{}, {colour_of(Status::lost), 4, Stroke::dots}}, path{{}, {palette::blue, 1.6}};
   for (const auto& step : history.steps) {
-    // While there are rivals the pose leaps between them, so it is not joined up.
-    path.points.push_back(step.is_tracking() ? Point(step.estimate) : gap);
-    if (!step.is_tracking()) guesses.points.push_back(step.estimate);
-    if (step.is_tracking() && start.points.empty()) start.points.push_back(step.estimate);
+    // The pose leaps between rivals, and to what a search finds. Only what was driven is joined up.
+    if (step.relocated || !step.is_tracking()) path.points.push_back(gap);
+    Layer& doubtful = step.status == Status::lost ? strays : guesses;
+    (step.is_tracking() ? path : doubtful).points.push_back(step.estimate);
     if (is_finite(step.odometry)) odometry.points.push_back(step.odometry);
   }
   for (const auto& comparison : comparisons) reference.points.push_back(comparison.reference);
+
+  Layer rings{{}, {palette::white, 15, Stroke::dots}}, losses{{}, {colour_of(Status::lost), 10, Stroke::dots}},
+      fixes{{}, {palette::ink, 10, Stroke::dots}};
+  std::vector<Label> numbers;
+  for (const Event& event : events) {
+    const Point at = on_grid(map, event.map_from_base);
+    rings.points.push_back(at);
+    (event.kind == Event::Kind::lost ? losses : fixes).points.push_back(at);
+    if (events.size() > 1) numbers.push_back({at, std::to_string(numbers.size() + 1)});
+  }
 
   Figure figure;
   Region covered;
@@ -43,8 +55,10 @@ Figure path_figure(const OccupancyGrid& map, const Region& known, const Localiza
   list("reference", reference);
   list("odometry alone", odometry);
   list("best guess while ambiguous", guesses);
-  list("first tracked", start);
-  for (const Layer* layer : {&path, &reference, &guesses}) {
+  list("guess while lost", strays);
+  list("lost here", losses);
+  list("found here", fixes);
+  for (const Layer* layer : {&path, &reference, &guesses, &strays}) {
     for (const Point point : layer->points) covered.hold(point);
   }
 
@@ -52,9 +66,25 @@ Figure path_figure(const OccupancyGrid& map, const Region& known, const Localiza
   constexpr double sight = 10;  // Metres around the path: on a large site, that is little of the map.
   const Region region = surroundings(covered, sight, known);
   const int height = static_cast<int>(width * std::clamp(region.height() / region.width(), 0.35, 0.8));
-  const Layer ring{start.points, {palette::white, 15, Stroke::dots}};
-  figure.svg = map_figure(map, region, width, height, {odometry, reference, guesses, path, ring, start});
+  figure.svg = map_figure(map, region, width, height,
+                          {odometry, reference, guesses, strays, path, rings, losses, fixes}, numbers);
   return figure;
+}
+
+void add_events(Page& page, const Events& events) {
+  if (events.is_uneventful()) return;
+  const std::string remainder = events.remainder(Events::most);
+  Table table{{"event", "at (s)", "x (m)", "y (m)", "took (s)", "took (m)", "pose jumped (m)"}};
+  const auto cell = [](double number) { return fmt::format("{:.1f}", number); };
+  for (const Event& event : events.listed) {
+    table.rows.push_back({fmt::format("{}. {}", table.rows.size() + 1, to_string(event.kind)), cell(event.at.seconds),
+                          cell(event.map_from_base.x), cell(event.map_from_base.y),
+                          event.took ? cell(event.took->seconds) : "", event.took ? cell(event.took->metres) : "",
+                          event.jump ? cell(*event.jump) : ""});
+  }
+  page.add_section("Events",
+                   "The numbers are those on the map." + (remainder.empty() ? "" : " Not listed: " + remainder + "."));
+  page.add_table(table);
 }
 
 }  // namespace
@@ -62,8 +92,9 @@ Figure path_figure(const OccupancyGrid& map, const Region& known, const Localiza
 struct LocalizationReport::Run {
   const OccupancyGrid& map;
   CloudStrip clouds{map};
+  RivalStrip rivals{map};
+  EventFinder events{};
   LocalizationHistory history{};
-  double start_time = 0;
   std::optional<Pose2> map_from_odom{};
 };
 
@@ -79,10 +110,10 @@ void LocalizationReport::add(const ScanRecord& record) {
   const PoseEstimate& estimate = record.estimate;
   const Pose2& pose = estimate.map_from_base;
   const bool tracking = estimate.status == Status::tracking;
-  if (run.history.steps.empty()) run.start_time = record.time;
+  run.events.add(record);
   if (tracking && !run.map_from_odom) run.map_from_odom = pose * inverse(record.odom_from_base);
 
-  const auto time = static_cast<float>(record.time - run.start_time);
+  const auto time = static_cast<float>(run.events.progress().seconds);
   run.history.steps.push_back({
       .time = time,
       .estimate = on_grid(run.map, pose),
@@ -92,10 +123,14 @@ void LocalizationReport::add(const ScanRecord& record) {
       .particles = static_cast<float>(estimate.particles),
       .ess = static_cast<float>(estimate.ess),
       .milliseconds = static_cast<float>(record.milliseconds),
+      .fit = static_cast<float>(estimate.fit),
+      .through_walls = static_cast<float>(estimate.through_walls),
       .status = estimate.status,
       .updated = estimate.updated,
+      .relocated = estimate.relocated,
   });
   run.clouds.follow(estimate);
+  run.rivals.add(time, estimate);
 }
 
 bool LocalizationReport::wants_cloud() const { return run_->clouds.wants_cloud(); }
@@ -115,8 +150,15 @@ void LocalizationReport::add_to(Page& page, std::span<const Match> matches) cons
                            static_cast<float>(degrees(match.yaw_error))});
   }
   const Region known = known_region(run.map);
+  const Events events = run.events.events();
   page.add_section("Path");
-  page.add_figures({path_figure(run.map, known, run.history, comparisons)}, Width::full);
+  page.add_figures({path_figure(run.map, known, run.history, comparisons, events.listed)}, Width::full);
+  add_events(page, events);
+
+  if (const std::vector<Figure> panels = run.rivals.figures(known); !panels.empty()) {
+    page.add_section("Rival poses", "The moments of most doubt. Rivals are purple, each with its share of the belief.");
+    page.add_figures(panels, Width::quarter);
+  }
 
   if (const std::vector<Figure> panels = run.clouds.figures(known); !panels.empty()) {
     page.add_section("The cloud as it converges", "Each panel shows a sample of the particles, and zooms to fit them.");

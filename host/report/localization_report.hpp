@@ -10,7 +10,8 @@
 
 namespace myriad {
 
-/// Gathers a localization run scan by scan, then draws it: the path, the cloud as it converges, and plots over time.
+/// Gathers a localization run scan by scan, then draws it: the path, its events, rival poses, the cloud as it
+/// converges, and plots over time.
 ///
 ///   report.add(record);
 ///   if (report.wants_cloud()) report.add_cloud(draws);

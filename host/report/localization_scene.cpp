@@ -15,7 +15,8 @@ namespace {
 
 constexpr MapColours map_colours{.unknown = palette::night, .free = 0x1e293b, .occupied = 0x8190a6};
 constexpr Colour bar_colour = 0x020617, text_colour = 0xe2e8f0, trail_colour = 0x3b82f6,
-                 reference_colour = palette::mint, scan_colour = 0x38e8ff, cloud_colour = 0xfb923c;
+                 reference_colour = palette::mint, scan_colour = 0x38e8ff, cloud_colour = 0xfb923c,
+                 rival_colour = 0xd8b4fe;
 
 constexpr int bar_height = 44;
 const cv::Rect near_panel(0, bar_height, 532, LocalizationScene::height - bar_height);
@@ -44,7 +45,8 @@ void LocalizationScene::add(const ScanRecord& record) {
   if (distance(robot, known_.centre()) < farthest)
     near_centre_ = {follow(near_centre_.x, robot.x), follow(near_centre_.y, robot.y)};
 
-  // While there are rivals the pose leaps between them, so it leaves no trail.
+  // The pose leaps between rivals, and to what a search finds. Only what was driven leaves a trail.
+  if (estimate_.relocated) extend_trail(gap);
   extend_trail(estimate_.status == Status::tracking ? robot : gap);
   if (record.reference) trail_.back().reference = on_grid(map_, *record.reference);
   has_reference_ = has_reference_ || record.reference;
@@ -65,17 +67,17 @@ cv::Mat LocalizationScene::draw(double seconds, const Scan& scan, std::span<cons
   cv::Mat near = draw_map(near_view);
   draw_scan(near, near_view, scan, 1.6);
   draw_trail(near, near_view);
-  draw_robot(near, near_view, 18);
+  draw_poses(near, near_view, 18);
   draw_cloud(near, near_view, cloud);
   draw_ellipse(near, near_view);
 
   cv::Mat whole = whole_map_.clone();
   draw_scan(whole, whole_view_, scan, 0.5);
   draw_cloud(whole, whole_view_, cloud);
-  draw_robot(whole, whole_view_, 10);
+  draw_poses(whole, whole_view_, 10);
+  if (estimate_.searching) canvas::label(whole, "searching");
 
-  const Colour colour = estimate_.status == Status::tracking ? reference_colour : palette::amber;
-  return compose(near, whole, seconds, to_string(estimate_.status), colour, estimate_.particles);
+  return compose(near, whole, seconds, to_string(estimate_.status), colour_of(estimate_.status), estimate_.particles);
 }
 
 cv::Mat LocalizationScene::draw_prior(std::span<const Pose2> cloud, std::size_t particles) const {
@@ -126,17 +128,29 @@ void LocalizationScene::draw_cloud(cv::Mat& picture, const MapView& view, std::s
   }
 }
 
-void LocalizationScene::draw_robot(cv::Mat& picture, const MapView& view, double length) const {
+void LocalizationScene::draw_arrow(cv::Mat& picture, const MapView& view, const Pose2& pose, double length,
+                                   Colour colour) const {
   const double metres = length / view.pixels_per_metre();
   const auto corner = [&](double ahead, double left) {
-    return pixel(view, estimate_.map_from_base * Pose2{ahead * metres, left * metres});
+    return pixel(view, pose * Pose2{ahead * metres, left * metres});
   };
-  canvas::fill(picture, std::array{corner(1, 0), corner(-0.7, 0.65), corner(-0.35, 0), corner(-0.7, -0.65)},
-               palette::white);
+  canvas::fill(picture, std::array{corner(1, 0), corner(-0.7, 0.65), corner(-0.35, 0), corner(-0.7, -0.65)}, colour);
+}
+
+void LocalizationScene::draw_poses(cv::Mat& picture, const MapView& view, double length) const {
+  for (const RivalPose& rival : estimate_.rivals) {
+    const Point at = pixel(view, rival.map_from_base);
+    if (!view.shows(at)) continue;
+    draw_arrow(picture, view, rival.map_from_base, 0.8 * length, rival_colour);
+    canvas::text(picture, {at.x + length, at.y + 4}, "rival " + percent(rival.weight), rival_colour, 11);
+  }
+  const bool is_tracking = estimate_.status == Status::tracking;
+  draw_arrow(picture, view, estimate_.map_from_base, length,
+             is_tracking ? palette::white : colour_of(estimate_.status));
 }
 
 void LocalizationScene::draw_ellipse(cv::Mat& picture, const MapView& view) const {
-  constexpr double deviations = 2.448;  // Holds 95% of a Gaussian in the plane.
+  constexpr double deviations = Ellipse::deviations_95;
   constexpr int sides = 48;
   const Ellipse ellipse = position_ellipse(estimate_.covariance);
   const Pose2 map_from_ellipse{estimate_.map_from_base.x, estimate_.map_from_base.y, ellipse.yaw};

@@ -35,7 +35,8 @@ class LocalizationScene {
   void draw_trail(cv::Mat& picture, const MapView& view) const;
   void draw_scan(cv::Mat& picture, const MapView& view, const Scan& scan, double radius) const;
   void draw_cloud(cv::Mat& picture, const MapView& view, std::span<const Pose2> cloud) const;
-  void draw_robot(cv::Mat& picture, const MapView& view, double length) const;
+  void draw_arrow(cv::Mat& picture, const MapView& view, const Pose2& pose, double length, Colour colour) const;
+  void draw_poses(cv::Mat& picture, const MapView& view, double length) const;
   void draw_ellipse(cv::Mat& picture, const MapView& view) const;
   cv::Mat compose(const cv::Mat& near, const cv::Mat& whole, double seconds, const std::string& status, Colour colour,
                   std::size_t particles) const;

@@ -1,5 +1,6 @@
 #include "report/localization_video.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "report/localization_scene.hpp"
@@ -8,6 +9,7 @@ namespace myriad {
 namespace {
 
 // At full speed a search would be over in a blink, so each of its first updates is held for a few frames.
+// Frames of tracking earn these back, one by one, for the next search.
 constexpr int slow_updates = 25, slow_frames = 4;
 
 // Stamps jitter backward by less than this many seconds. More means that the clock was set anew.
@@ -29,7 +31,7 @@ struct LocalizationVideo::Film {
   std::optional<double> start_time;
   double seconds = 0, next_frame = 0;  // Since the start.
   int slow_updates_left = slow_updates;
-  bool slow = false;
+  bool slow = false, is_tracking = false;
 };
 
 cv::Size LocalizationVideo::size() { return {LocalizationScene::width, LocalizationScene::height}; }
@@ -48,7 +50,8 @@ void LocalizationVideo::add(const ScanRecord& record) {
   Film& film = *film_;
   if (!film.start_time) film.start_time = record.time;
   film.seconds = record.time - *film.start_time;
-  film.slow = record.estimate.updated && record.estimate.status != Status::tracking && film.slow_updates_left > 0;
+  film.is_tracking = record.estimate.status == Status::tracking;
+  film.slow = record.estimate.updated && !film.is_tracking && film.slow_updates_left > 0;
   film.scene.add(record);
 }
 
@@ -62,6 +65,7 @@ void LocalizationVideo::add_frame(const Scan& scan, std::span<const Pose2> cloud
   film.hold(film.scene.draw(film.seconds, scan, cloud), film.slow ? slow_frames : 1);
   film.next_frame = (std::floor(film.seconds / film.interval) + 1) * film.interval;
   if (std::exchange(film.slow, false)) --film.slow_updates_left;
+  if (film.is_tracking) film.slow_updates_left = std::min(film.slow_updates_left + 1, slow_updates);
 }
 
 }  // namespace myriad

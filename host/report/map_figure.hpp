@@ -14,9 +14,15 @@ struct Layer {
   svg::Pen pen;
 };
 
+/// A few letters to write above a point in the grid's frame.
+struct Label {
+  Point at;
+  std::string text;
+};
+
 /// SVG for a page: a region of a map, with a scale bar and the layers over it, the last on top.
 /// The map itself is an image of so many pixels.
 std::string map_figure(const OccupancyGrid& map, const Region& region, int width, int height,
-                       const std::vector<Layer>& layers);
+                       const std::vector<Layer>& layers, const std::vector<Label>& labels = {});
 
 }  // namespace myriad

@@ -42,6 +42,10 @@ class MapView {
     return {(point.x - top_left_.x) * pixels_per_metre_, (top_left_.y - point.y) * pixels_per_metre_};
   }
 
+  bool shows(Point pixel) const {
+    return pixel.x >= 0 && pixel.x <= size_.width && pixel.y >= 0 && pixel.y <= size_.height;
+  }
+
   ScaleBar scale_bar() const;
 
   /// 8-bit BGR. Only the cells in view are read, and thin walls stay visible at any scale.

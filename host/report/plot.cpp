@@ -18,8 +18,8 @@ constexpr double width = 480, margin = 16, line_height = 19, frame_height = 170;
 constexpr double letter_width = 7;  // A generous mean: only the viewer knows its font.
 constexpr std::array series_colours{palette::blue, palette::orange, palette::green, palette::purple,
                                     palette::teal, palette::pink,   palette::grey,  palette::ink};
-constexpr svg::Pen shading_pen{palette::amber, 10, svg::Stroke::line, 0.3},
-    guide_pen{palette::ink, 1, svg::Stroke::dashes};
+constexpr svg::Pen guide_pen{palette::ink, 1, svg::Stroke::dashes};
+constexpr double shading_opacity = 0.3;
 
 /// The part of the picture that holds the data.
 struct Frame {
@@ -104,7 +104,8 @@ std::string draw_legend(const Plot& plot, double& baseline) {
   };
   for (std::size_t i = 0; i < plot.series.size(); ++i) add(plot.series[i].name, pens_of(plot, i));
   if (plot.guide) add(plot.guide->label, {guide_pen});
-  if (!plot.shading.spans.empty()) add(plot.shading.name, {shading_pen});
+  for (const Plot::Shading& shading : plot.shadings)
+    add(shading.name, {{shading.colour, 10, svg::Stroke::line, shading_opacity}});
   return marks;
 }
 
@@ -137,7 +138,7 @@ std::string draw_shading(const Plot::Shading& shading, const Frame& frame) {
     if (std::isnan(from + to)) continue;
     boxes += fmt::format("M{:.1f} {}h{:.1f}V{}H{:.1f}z", from, frame.top, std::max(to - from, 4.0), frame.bottom, from);
   }
-  return fmt::format(R"(<path d="{}" fill="#{:06x}" opacity="{}"/>)", boxes, shading_pen.colour, shading_pen.opacity);
+  return fmt::format(R"(<path d="{}" fill="#{:06x}" opacity="{}"/>)", boxes, shading.colour, shading_opacity);
 }
 
 std::string draw_guide(const Plot::Guide& guide, const Frame& frame) {
@@ -155,7 +156,8 @@ std::string Plot::svg() const {
 
   // Room for one line of legend is kept even without one, so that neighbouring plots line up.
   const Frame frame = frame_of(*this, std::max(baseline, margin + 12 + line_height) + 14);
-  marks += draw_shading(shading, frame) + draw_axes(*this, frame);
+  for (const Shading& shading : shadings) marks += draw_shading(shading, frame);
+  marks += draw_axes(*this, frame);
   for (std::size_t i = series.size(); i-- > 0;) marks += draw_series(*this, i, frame);  // The first lies on top.
   if (guide) marks += draw_guide(*guide, frame);
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "report/colour.hpp"
 #include "report/point.hpp"
 
 namespace myriad {
@@ -31,6 +32,7 @@ struct Plot {
   /// Stretches of the x axis to shade, and what the legend calls them.
   struct Shading {
     std::string name{};
+    Colour colour = palette::amber;
     std::vector<Span> spans{};
   };
 
@@ -38,7 +40,7 @@ struct Plot {
   Axis x{}, y{};
   std::vector<Series> series{};
   std::optional<Guide> guide{};
-  Shading shading{};
+  std::vector<Shading> shadings{};
 
   /// A whole SVG document, fit for a file or a `Figure`. Long series are thinned, keeping their extremes.
   std::string svg() const;

@@ -47,6 +47,8 @@ std::string compact(double number, int digits) {
   return fmt::format("{:.12g}{}", rounded / std::pow(1000, thousands), prefixes[thousands - 1]);
 }
 
+std::string percent(double share) { return share > 0 && share < 0.01 ? "<1%" : fmt::format("{:.0f}%", 100 * share); }
+
 std::string clock_time(double seconds) {
   const auto whole = static_cast<int>(std::round(std::fmin(std::fmax(seconds, 0), 1e9)));
   if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);

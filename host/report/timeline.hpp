@@ -1,5 +1,4 @@
 #pragma once
-#include <string>
 #include <vector>
 
 #include "myriad/status.hpp"
@@ -8,12 +7,9 @@
 
 namespace myriad {
 
-/// Draws plots that share a time axis, and shade the same stretches: those in which the status was not `tracking`.
+/// Draws plots that share a time axis, and shade the same stretches: the `ambiguous` ones and the `lost` ones.
 class Timeline {
  public:
-  /// `doubt` is the legend's name for those stretches.
-  explicit Timeline(std::string doubt) : shading_{std::move(doubt)} {}
-
   /// Takes each instant of the run in turn, in seconds since its start.
   void add(double time, Status status);
 
@@ -21,9 +17,12 @@ class Timeline {
   Figure figure(Plot plot) const;
 
  private:
-  Plot::Shading shading_;
-  double end_ = 0;
-  bool was_tracking_ = true;
+  struct Stretch {
+    Status status;
+    Plot::Span span;
+  };
+
+  std::vector<Stretch> stretches_;
 };
 
 }  // namespace myriad

@@ -11,8 +11,10 @@ using testing::Not;
 class LocalizationReportTest : public testing::Test {
  protected:
   /// One update a second, with odometry that is right but in a frame of its own.
-  void add(Pose2 pose, Status status) {
-    const PoseEstimate estimate{pose, 1e-3 * Eigen::Matrix3d::Identity(), status, 5000, 2000, true};
+  void add(Pose2 pose, Status status, bool relocated = false, std::vector<RivalPose> rivals = {}) {
+    PoseEstimate estimate{pose, 1e-3 * Eigen::Matrix3d::Identity(), status, 5000, 2000, true};
+    estimate.relocated = relocated;
+    estimate.rivals = std::move(rivals);
     report.add({1e9 + scans++, estimate, Pose2{576, 3, 2} * pose, 1.5});
     if (!report.wants_cloud()) return;
     report.add_cloud(std::vector(10, pose));
@@ -52,6 +54,33 @@ TEST_F(LocalizationReportTest, DoesNotJoinThePathAcrossAnAmbiguousStretch) {
   const std::string path = test::path_steps(picture(), "#2563eb");
   EXPECT_EQ(test::count(path, "M"), 2);
   EXPECT_EQ(test::count(path, "L"), 4);
+}
+
+TEST_F(LocalizationReportTest, DoesNotJoinThePathAcrossARelocation) {
+  for (int x = 1; x <= 6; ++x) add({x * 1.0, x < 4 ? 1.0 : 4.0}, Status::tracking, x == 4);
+  const std::string path = test::path_steps(picture(), "#2563eb");
+  EXPECT_EQ(test::count(path, "M"), 2);
+  EXPECT_EQ(test::count(path, "L"), 4);
+}
+
+TEST_F(LocalizationReportTest, ShowsALossInItsOwnColourAndNumbersItsEventsOnTheMap) {
+  using enum Status;
+  for (const Status status : {ambiguous, tracking, tracking, lost, lost, ambiguous, tracking})
+    add({scans + 1.0, 1}, status);
+  EXPECT_EQ(test::corners(test::path_steps(picture(), R"(#ef4444" stroke-width="4")")).size(), 2);
+  EXPECT_EQ(test::corners(test::path_steps(picture(), "#f59e0b")).size(), 2);
+  EXPECT_THAT(picture(), HasSubstr(">3</text>"));
+  EXPECT_THAT(html(), testing::AllOf(HasSubstr("<td>3. found again</td><td>6.0</td><td>7.0</td><td>1.0</td><td>3.0<"),
+                                     HasSubstr(R"(fill="#ef4444")"), HasSubstr(R"(fill="#f59e0b")")));
+}
+
+TEST_F(LocalizationReportTest, ShowsTheHeaviestRivalsOfAFewStretchesOfDoubt) {
+  for (const double weight : {0.11, 0.45, 0.12, 0.44, 0.43, 0.13, 0.42, 0.14}) {
+    for (const double share : {0.5, 1.0, 0.99}) add({1, 1}, Status::ambiguous, false, {{{8, 3}, share * weight}});
+    add({1, 1}, Status::tracking);
+  }
+  EXPECT_EQ(test::count(html(), "%</text>"), 4);
+  for (const char* label : {">45%<", ">44%<", ">43%<", ">42%<"}) EXPECT_THAT(html(), HasSubstr(label));
 }
 
 TEST_F(LocalizationReportTest, AlignsOdometryAtTheFirstTrackingPose) {

@@ -39,7 +39,7 @@ TEST(Plot, DrawsWhatItCanOfAwkwardSeries) {
       {{}, 0}, {{gap, gap}, 0}, {{{1, 1}}, 1}, {{{1, 5}, {2, 5}}, 2}, {{{1, DBL_MAX}, {2, -INFINITY}, {3, 1}}, 1}};
   for (const bool log : {false, true}) {
     for (const auto& [points, drawn] : series_and_drawn) {
-      const Plot plot{.x = {"x", log}, .y = {"y", log}, .series = {{"", points}}, .shading = {"", {{NAN, 1}}}};
+      const Plot plot{.x = {"x", log}, .y = {"y", log}, .series = {{"", points}}, .shadings = {{.spans = {{NAN, 1}}}}};
       EXPECT_EQ(test::corners(first_series(plot)).size(), drawn);
       EXPECT_THAT(plot.svg(), testing::Not(testing::ContainsRegex("nan|inf")));
     }

@@ -1,4 +1,8 @@
+#include <opencv2/core.hpp>
+
+#include "report/canvas.hpp"
 #include "report/fixtures.hpp"
+#include "report/localization_scene.hpp"
 #include "report/localization_video.hpp"
 #include "report/video_writer.hpp"
 #include "support/files.hpp"
@@ -87,6 +91,32 @@ TEST_F(LocalizationVideoTest, LingersOnASearch) {
   EXPECT_TRUE(add(0.1, {8, 3}, Status::ambiguous));
   EXPECT_FALSE(add(0.2));
   EXPECT_EQ(frames, 8);
+}
+
+TEST_F(LocalizationVideoTest, LingersOnALaterSearchToo) {
+  for (int scan = 0; scan < 30; ++scan) add(0, {1, 1}, Status::ambiguous);
+  EXPECT_FALSE(add(0, {1, 1}, Status::lost));
+  add(1);
+  EXPECT_TRUE(add(1, {1, 1}, Status::lost));
+}
+
+TEST(LocalizationScene, DrawsALossAndRivalsButNoTrailAcrossARelocation) {
+  const OccupancyGrid map = test::room();
+  const auto pixels = [&](const PoseEstimate& second, Colour colour) {
+    LocalizationScene scene(map);
+    scene.add({.estimate = {.map_from_base = {2, 2}, .status = Status::tracking}});
+    scene.add({.estimate = second});
+    const cv::Mat_<cv::Vec3b> frame = scene.draw(0, {}, {});
+    cv::Mat same;
+    cv::inRange(frame.rowRange(50, frame.rows), canvas::bgr(colour), canvas::bgr(colour), same);
+    return cv::countNonZero(same);
+  };
+  constexpr Colour trail = 0x3b82f6, rival = 0xd8b4fe;
+  EXPECT_GT(pixels({.map_from_base = {6, 2}, .status = Status::tracking}, trail), 100);
+  EXPECT_EQ(pixels({.map_from_base = {6, 2}, .status = Status::tracking, .relocated = true}, trail), 0);
+  EXPECT_GT(pixels({.map_from_base = {6, 2}, .status = Status::lost}, palette::red), 100);
+  EXPECT_EQ(pixels({.map_from_base = {6, 2}}, palette::red), 0);
+  EXPECT_GT(pixels({.map_from_base = {6, 2}, .rivals = {{{8, 3}, 0.3}}}, rival), 100);
 }
 
 TEST_F(LocalizationVideoTest, FilmsWildPosesAndAnEmptyPrior) {
