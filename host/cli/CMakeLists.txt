@@ -6,8 +6,12 @@ target_compile_definitions(myriad_command_line PRIVATE MYRIAD_VERSION="${PROJECT
 # Flags are read once a run, and optimising CLI11 would double the time that it takes to compile.
 target_compile_options(myriad_command_line PRIVATE -O0)
 
-add_executable(myriad bench.cpp bench_track.cpp demo.cpp inspect.cpp localize.cpp localize_tally.cpp main.cpp output_options.cpp
-  results.cpp simulate_localize.cpp simulate_track.cpp track.cpp track_tally.cpp)
+# A library, so that tests can give it records of their own making.
+add_library(myriad_tally STATIC localize_tally.cpp)
+target_link_libraries(myriad_tally PUBLIC myriad_formats myriad_localization myriad_report myriad_settings)
+
+add_executable(myriad bench.cpp bench_track.cpp config_localize.cpp demo.cpp inspect.cpp localize.cpp main.cpp
+  output_options.cpp results.cpp simulate_localize.cpp simulate_track.cpp track.cpp track_tally.cpp)
 target_link_libraries(myriad PRIVATE
   myriad_bench myriad_body myriad_capture myriad_command_line myriad_formats myriad_localization myriad_logs
-  myriad_report myriad_simulation)
+  myriad_report myriad_simulation myriad_tally)

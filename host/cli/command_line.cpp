@@ -66,8 +66,8 @@ std::string describe(std::vector<Command>& commands, Words words) {
   if (words.empty()) return defaults_text(settings);
   if (words == Words{"--schema"}) return schema_text(settings);
   if (words == Words{"--markdown"}) return markdown_table(settings);
-  throw InputError(
-      fmt::format("config does not take \"{}\"; give --schema, --markdown or neither", fmt::join(words, " ")));
+  throw InputError(fmt::format("config does not take \"{}\"; give --schema, --markdown, --from FILE or none of them",
+                               fmt::join(words, " ")));
 }
 
 }  // namespace
@@ -76,7 +76,9 @@ std::string run_command_line(std::vector<Command> commands, Words arguments) {
   const std::string first = arguments.empty() ? "" : arguments[0];
   if (asks_for_help(first)) return overview(commands);
   if (first == "--version") return "myriad " MYRIAD_VERSION "\n";
-  if (first == "config") return describe(commands, {arguments.begin() + 1, arguments.end()});
+  const bool imports =
+      std::ranges::any_of(arguments, [](const std::string& word) { return word.starts_with("--from"); });
+  if (first == "config" && !imports) return describe(commands, {arguments.begin() + 1, arguments.end()});
 
   Command& command = take_command(commands, arguments);
   if (const auto help = apply_flags(command, arguments)) return *help;

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <yaml-cpp/yaml.h>
 
 #include <cmath>
 #include <map>
@@ -8,6 +7,7 @@
 #include "formats/calibration_file.hpp"
 #include "formats/files.hpp"
 #include "formats/text.hpp"
+#include "formats/yaml_file.hpp"
 
 namespace myriad {
 namespace {
@@ -15,24 +15,18 @@ namespace {
 /// The keys of a file in OpenCV's dialect of YAML.
 class Storage {
  public:
-  explicit Storage(const std::filesystem::path& file) : file_(file) {
-    const YAML::Node root = load();
-    if (!root.IsMap()) throw InputError({file}, fmt::format("has no keys; give {}", wanted_calibration));
-    for (const auto& pair : root) {
-      if (!nodes_.emplace(pair.first.Scalar(), pair.second).second) {
-        throw InputError(place_of(pair.first.Mark()),
-                         fmt::format("{} is given twice; remove one", excerpt(pair.first.Scalar())));
-      }
-    }
-  }
+  explicit Storage(const std::filesystem::path& file)
+      : file_(file),
+        yaml_(file, text_of(file), wanted_calibration),
+        nodes_(yaml_.entries(YamlFile::Keys::as_written)) {}
 
   std::vector<std::string> names() const {
     const auto list = nodes_.find("names");
-    if (list == nodes_.end() || !list->second.IsSequence()) {
+    if (list == nodes_.end() || !list->second.value.IsSequence()) {
       throw InputError({file_}, fmt::format("has no list of 'names'; give {}", wanted_calibration));
     }
     std::vector<std::string> names;
-    for (const YAML::Node& name : list->second) {
+    for (const YAML::Node& name : list->second.value) {
       if (name.Scalar() != "none") names.push_back(name.Scalar());  // EasyMocap passes over that name.
     }
     return names;
@@ -41,8 +35,8 @@ class Storage {
   CameraField field(const std::string& key) const {
     const auto found = nodes_.find(key);
     if (found == nodes_.end()) return {key, {file_}};
-    const YAML::Node& node = found->second;
-    CameraField field{key, place_of(node.Mark())};
+    const YAML::Node& node = found->second.value;
+    CameraField field{key, yaml_.place_of(node)};
     const auto add = [&](const YAML::Node& value) {
       field.numbers.push_back(to_number(value.Scalar()).value_or(std::nan("")));
     };
@@ -61,22 +55,16 @@ class Storage {
   }
 
  private:
-  Place place_of(const YAML::Mark& mark) const { return {file_, static_cast<std::size_t>(mark.line + 1L)}; }
-
-  YAML::Node load() const {
+  static std::string text_of(const std::filesystem::path& file) {
     std::string text =
-        read_text_file(file_, "EasyMocap's intri.yml, with extri.yml beside it", max_calibration_mebibytes);
+        read_text_file(file, "EasyMocap's intri.yml, with extri.yml beside it", max_calibration_mebibytes);
     if (text.starts_with("%YAML:")) text[0] = '#';  // OpenCV's first line is no valid directive.
-    try {
-      return YAML::Load(text);
-    } catch (const YAML::Exception& error) {
-      throw InputError(place_of(error.mark),
-                       fmt::format("is not YAML ({}); give {}", excerpt(error.msg), wanted_calibration));
-    }
+    return text;
   }
 
   std::filesystem::path file_;
-  std::map<std::string, YAML::Node> nodes_;
+  YamlFile yaml_;
+  std::map<std::string, YamlEntry> nodes_;
 };
 
 /// The file of the pair whose name has `part`, which is "intri" or "extri".

@@ -1,13 +1,12 @@
 #include "formats/map_yaml.hpp"
 
 #include <fmt/core.h>
-#include <yaml-cpp/yaml.h>
 
 #include <map>
 
 #include "formats/files.hpp"
 #include "formats/text.hpp"
-#include "myriad/error.hpp"
+#include "formats/yaml_file.hpp"
 
 namespace myriad {
 namespace {
@@ -36,40 +35,20 @@ struct Entry {
 /// The keys of a YAML file, in any letter case.
 class Entries {
  public:
-  explicit Entries(const std::filesystem::path& file) : file_(file) {
-    const YAML::Node root = load();
-    if (!root.IsMap()) throw InputError({file}, fmt::format("has no keys; give {}", wanted));
-    for (const auto& pair : root) {
-      const std::string key = lower_case(pair.first.Scalar());
-      const Place place = place_of(pair.first.Mark());
-      if (!entries_.emplace(key, Entry{key, pair.second, place, {}}).second) {
-        throw InputError(place, fmt::format("{} is given twice; remove one", excerpt(key)));
-      }
-    }
-  }
+  explicit Entries(const std::filesystem::path& file)
+      : file_(file), entries_(YamlFile(file, read_bytes(file, wanted), wanted).entries(YamlFile::Keys::lower_case)) {}
 
   bool has(const std::string& key) const { return entries_.contains(key); }
 
   Entry get(const std::string& key, std::string_view remedy) const {
     if (!has(key)) throw InputError({file_}, fmt::format("has no '{}'; add it, with {}", key, remedy));
-    Entry entry = entries_.at(key);
-    entry.remedy = remedy;
-    return entry;
+    const YamlEntry& entry = entries_.at(key);
+    return {key, entry.value, entry.place, remedy};
   }
 
  private:
-  Place place_of(const YAML::Mark& mark) const { return {file_, static_cast<std::size_t>(mark.line + 1L)}; }
-
-  YAML::Node load() const {
-    try {
-      return YAML::Load(read_bytes(file_, wanted));
-    } catch (const YAML::Exception& error) {
-      throw InputError(place_of(error.mark), fmt::format("is not YAML ({}); give {}", excerpt(error.msg), wanted));
-    }
-  }
-
   std::filesystem::path file_;
-  std::map<std::string, Entry> entries_;
+  std::map<std::string, YamlEntry> entries_;
 };
 
 std::filesystem::path to_path(const Entry& entry) {

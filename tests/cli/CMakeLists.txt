@@ -4,3 +4,5 @@ target_compile_definitions(test_cli PRIVATE
   MYRIAD_BINARY_DIR="$<TARGET_FILE_DIR:myriad>" MYRIAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(test_cli myriad)
 target_sources(test_cli PRIVATE simulate_track_test.cpp)
+target_sources(test_cli PRIVATE localize_tally_test.cpp)
+target_link_libraries(test_cli PRIVATE myriad_tally)

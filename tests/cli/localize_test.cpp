@@ -53,6 +53,22 @@ TEST_F(Localize, ItsSummaryRepeatsTheRunAnywhereAndWithoutTheReference) {
   EXPECT_TRUE(read_json("again/summary.json")["error"].is_null());
 }
 
+TEST_F(Localize, TakesAConfigMadeFromAmclsParameters) {
+  scratch.write("amcl.yaml", "odom_model_type: omni\nlaser_max_range: 12\nlaser_max_beams: 30\nbase_frame_id: body\n");
+  const Outcome outcome = shell("myriad config localize --from amcl.yaml >my.json");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("-> motion.wheels"), HasSubstr("laser_max_beams")));
+  ASSERT_EQ(shell("myriad localize my.json --map in/map.yaml --log in/log.clf --particles 1k --duration 1").status, 0);
+  const auto config = read_json("out/localize/summary.json")["config"];
+  EXPECT_EQ(config["motion"]["wheels"], "omnidirectional");
+  EXPECT_EQ(config["sensor"]["max_range"], 12);
+  EXPECT_TRUE(config["sensor"]["max_beams"].is_null());
+
+  scratch.write("far.yaml", "alpha1: 0.2\nlaser_min_range: 1e6\n");
+  expect_refusal("myriad config localize --from=far.yaml", {"far.yaml:2", "laser_min_range", "sensor.min_range"});
+  expect_refusal("myriad config localize amcl.yaml", {"--from"});
+}
+
 TEST_F(Localize, TakesAWindowOfTheLog) {
   ASSERT_EQ(shell("myriad localize in/run.json --start 0.3 --duration 0.4").status, 0);
   const auto poses = split(read("out/trajectory.tum"));

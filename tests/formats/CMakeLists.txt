@@ -5,3 +5,4 @@ myriad_add_tests(formats
     tum_test.cpp
   LIBRARIES myriad_formats LibArchive::LibArchive OpenCV::imgcodecs)
 target_compile_definitions(test_formats PRIVATE MYRIAD_TEST_IMAGES="${CMAKE_CURRENT_SOURCE_DIR}/images")
+target_sources(test_formats PRIVATE amcl_test.cpp)
