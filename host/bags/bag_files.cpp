@@ -63,7 +63,7 @@ struct Part {
 };
 
 Paths parts_in(const fs::path& folder, Ledger& ledger) {
-  const Paths files = storage_files_in(folder);
+  Paths files = storage_files_in(folder);
   if (files.empty()) throw InputError({folder}, fmt::format("has no .mcap, .db3 or .bag file; give {}", wanted_bag));
   if (files.size() == 1) return files;
 
