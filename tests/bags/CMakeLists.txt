@@ -3,5 +3,5 @@ find_package(ZLIB REQUIRED)
 
 myriad_add_tests(bags
   SOURCES bag_test.cpp cursor_test.cpp fuzz_test.cpp
-  LIBRARIES myriad_bags SQLite::SQLite3 ZLIB::ZLIB ${ZSTD_LIBRARY})
+  LIBRARIES myriad_logs SQLite::SQLite3 ZLIB::ZLIB ${ZSTD_LIBRARY})
 target_compile_definitions(test_bags PRIVATE MYRIAD_TEST_BAGS="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")

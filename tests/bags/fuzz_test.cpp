@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 #include <set>
 
 #include "bags/bag.hpp"
 #include "bags/fixtures.hpp"
+#include "bags/inspection.hpp"
 #include "simulation/dice.hpp"
 #include "support/files.hpp"
 
@@ -42,8 +44,7 @@ void mutate(std::string& bytes, Dice& dice) {
 }
 
 /// Damages each file of each fixture in turn. `read` must return, or throw InputError.
-void fuzz(std::uint64_t seed, const std::function<void(const fs::path&)>& read) {
-  constexpr int rounds = 40;
+void fuzz(std::uint64_t seed, int rounds, const std::function<void(const fs::path&)>& read) {
   Dice dice(seed);
   const test::Scratch scratch;
   copy(test::bags, scratch.path(), fs::copy_options::recursive);
@@ -75,12 +76,27 @@ void fuzz(std::uint64_t seed, const std::function<void(const fs::path&)>& read) 
 
 TEST(Fuzz, ADamagedBagGivesMessagesOrAnInputError) {
   static std::uint64_t seed = 0;
-  fuzz(seed++, [](const fs::path& path) {
+  fuzz(seed++, 30, [](const fs::path& path) {
     Bag bag(path, [](const Topic& topic) { return topic.name != "/camera"; });
     std::vector<std::byte> copy;  // So that the sanitizers see each payload's bytes used.
     while (const auto message = bag.next()) {
       copy.assign(message->payload.begin(), message->payload.end());
       ASSERT_TRUE(bag.progress() >= 0 && bag.progress() <= 1);
+    }
+  });
+}
+
+TEST(Fuzz, ADamagedBagGivesFiniteScansOrAnInputError) {
+  static std::uint64_t seed = 1'000'000;
+  fuzz(seed++, 10, [](const fs::path& path) {
+    EXPECT_FALSE(inspection(path, {}).empty());
+    LogReader log(path);
+    while (const auto entry = log.next()) {
+      const Scan& scan = entry->scan;
+      for (const Pose2& pose : {entry->odom_from_base, scan.base_from_laser, scan.sweep}) {
+        ASSERT_TRUE(std::isfinite(pose.x + pose.y + pose.yaw)) << path;
+      }
+      ASSERT_TRUE(std::isfinite(scan.time + scan.bearing(scan.ranges.size()) + log.elapsed())) << path;
     }
   });
 }

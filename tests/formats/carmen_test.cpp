@@ -99,8 +99,8 @@ TEST(Carmen, ReadsFlaserAmongOtherMessages) {
       "FLASER 3 1.5 2 2.5 10 20.3 1.570796 10 20 1.570796 7.25 host 0.3\n");
   ASSERT_THAT(log.entries, SizeIs(1));
   EXPECT_THAT(log.entries[0].odom_from_base, is_pose(10, 20, pi / 2));
-  EXPECT_THAT(log.entries[0].scan,
-              testing::FieldsAre(7.25, is_pose(0.3, 0, 0), -pi / 2, pi / 2, 0, 80, ElementsAre(1.5, 2, 2.5)));
+  EXPECT_THAT(log.entries[0].scan, testing::FieldsAre(7.25, is_pose(0.3, 0, 0), -pi / 2, pi / 2, 0, 80,
+                                                      ElementsAre(1.5, 2, 2.5), is_pose(0, 0, 0), 0));
   EXPECT_THAT(log.warnings, IsEmpty());
 }
 
@@ -117,8 +117,8 @@ TEST(Carmen, ReadsRobotLaserWithOrWithoutRemissionsAndTurnAxis) {
                              "5 6.5 3 5 6 0 0.1 0.2 0.3 0.4"}) {
     const Log log = read_text("ROBOTLASER1 0 2 4 -0.25 30 0.01 0 2 1.5 2.5 "s + middle + " 7.25 host 0.3\n");
     EXPECT_THAT(log.entries.at(0).odom_from_base, is_pose(5, 6, 0));
-    EXPECT_THAT(log.entries.at(0).scan,
-                testing::FieldsAre(7.25, is_pose(0, 0.5, 3), 2, -0.25, 0, 30, ElementsAre(1.5, 2.5)));
+    EXPECT_THAT(log.entries.at(0).scan, testing::FieldsAre(7.25, is_pose(0, 0.5, 3), 2, -0.25, 0, 30,
+                                                           ElementsAre(1.5, 2.5), is_pose(0, 0, 0), 0));
   }
 }
 
@@ -352,10 +352,11 @@ TEST(Carmen, ReadsBackWhatItWrites) {
   const LogEntry entry{{12.3456789, {0.2, -0.1, 3}, -2, 0.125, 0, 2.75f, {1.5, NAN, 2.25, 99}}, {4, 5, -1}};
   std::ostringstream out;
   write_carmen(out, entry);
-  EXPECT_THAT(read_text(out.str()).entries,
-              ElementsAre(testing::FieldsAre(testing::FieldsAre(12.3456789, is_pose(0.2, -0.1, 3), -2, 0.125, 0, 2.75,
-                                                                ElementsAre(1.5, 2.75, 2.25, 2.75)),
-                                             is_pose(4, 5, -1))));
+  EXPECT_THAT(
+      read_text(out.str()).entries,
+      ElementsAre(testing::FieldsAre(testing::FieldsAre(12.3456789, is_pose(0.2, -0.1, 3), -2, 0.125, 0, 2.75,
+                                                        ElementsAre(1.5, 2.75, 2.25, 2.75), is_pose(0, 0, 0), 0),
+                                     is_pose(4, 5, -1))));
 }
 
 TEST(Carmen, ReadsTheRadishLogsWhole) {
