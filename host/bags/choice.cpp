@@ -148,7 +148,11 @@ class Chooser {
     for (const Series& link : tf) {
       const bool drives_base = names_base(link.frame) && !names_base(link.parent) && !children.contains(link.parent) &&
                                survey_.links.at(link).metres > 0;
-      (is_fixed(link.parent) || drives_base ? sources_ : body_).push_back(link);
+      if (is_fixed(link.parent) || drives_base) {
+        sources_.push_back(link);
+      } else {
+        body_.insert({{link.parent, link}, {link.frame, link}});
+      }
     }
   }
 
@@ -168,7 +172,7 @@ class Chooser {
     const std::string& lidar = choice_.lidars.back().scans.frame;
     std::vector<std::string> frames = JoinedFrames(body_, lidar).nearest_first();
     std::set<std::string> children;
-    for (const Series& link : body_) children.insert(link.frame);
+    for (const auto& [frame, link] : body_) children.insert(link.frame);
     prefer(frames, names_base);
     prefer(frames, [&](const std::string& frame) { return !children.contains(frame); });
     return frames.front() != lidar || names_base(lidar) ? frames.front() : "base_link";
@@ -222,7 +226,9 @@ class Chooser {
 
   void lack_odometry() {
     std::vector<Series> found = sources_;
-    found.insert(found.end(), body_.begin(), body_.end());
+    for (const auto& [frame, link] : body_) {
+      if (frame == link.parent) found.push_back(link);
+    }
     lack(
         "no odometry{}{} leads to {}, so record it, or name it with bag.odom_topic, bag.odom_frame and "
         "bag.base_frame (a pose on a map, ground truth and a static link are not taken for it; links: {})",
@@ -287,7 +293,8 @@ class Chooser {
 
   const Survey& survey_;
   BagSettings settings_;
-  std::vector<Series> sources_, body_;
+  std::vector<Series> sources_;
+  LinksByFrame body_;
   Choice choice_;
 };
 

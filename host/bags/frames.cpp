@@ -16,17 +16,15 @@ bool names_truth(const std::string& frame_or_topic) {
   std::ranges::replace_if(
       words, [](char c) { return c < 'a' || c > 'z'; }, ' ');
   constexpr std::array marks = {"truth", " gt ",  " true ", "amcl",  " map ", " world ", " earth ",
-                                " utm ", " gps ", "slam",   "mocap", "vicon", "global",  "optitrack"};
+                                " utm ", " gps ", " slam ", "mocap", "vicon", "global",  "optitrack"};
   return std::ranges::any_of(marks, [&](const char* mark) { return words.find(mark) != std::string::npos; });
 }
 
-JoinedFrames::JoinedFrames(const std::vector<Series>& links, const std::string& start)
+JoinedFrames::JoinedFrames(const LinksByFrame& links, const std::string& start)
     : frames_{start}, last_hops_{{start, {}}} {
-  std::multimap<std::string_view, const Series*> touching;
-  for (const Series& link : links) touching.insert({{link.parent, &link}, {link.frame, &link}});
   for (std::size_t i = 0; i < frames_.size(); ++i) {
-    for (auto [at, end] = touching.equal_range(frames_[i]); at != end; ++at) {
-      const Hop hop{*at->second, at->first == at->second->frame};
+    for (auto [at, end] = links.equal_range(frames_[i]); at != end; ++at) {
+      const Hop hop{at->second, at->first == at->second.frame};
       const std::string& reached = hop.is_reversed ? hop.link.parent : hop.link.frame;
       if (last_hops_.emplace(reached, hop).second) frames_.push_back(reached);
     }

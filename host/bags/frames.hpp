@@ -28,10 +28,13 @@ bool names_base(const std::string& frame);
 /// A pose that is already localized: on a map, by a simulator, or by motion capture.
 bool names_truth(const std::string& frame_or_topic);
 
+/// Each link stands under both of its frames.
+using LinksByFrame = std::multimap<std::string, Series>;
+
 /// The frames that some links join to a start, whichever way each link points.
 class JoinedFrames {
  public:
-  JoinedFrames(const std::vector<Series>& links, const std::string& start);
+  JoinedFrames(const LinksByFrame& links, const std::string& start);
 
   bool has(const std::string& frame) const { return last_hops_.contains(frame); }
 

@@ -21,6 +21,13 @@ std::string section(const std::string& title, const Lines& lines) {
 
 std::string warnings_section(const Lines& warnings) { return warnings.empty() ? "" : section("Warnings", warnings); }
 
+/// Recorders write their caches out of order, so the steps back of their times are not taken for a clock's.
+Stamps sorted(Stamps recorded) {
+  recorded.origin = recorded.earliest;
+  recorded.last = recorded.latest;
+  return recorded;
+}
+
 std::string rate_text(const Stamps& stamps) {
   return stamps.count > 2 && stamps.rate() > 0 ? fmt::format(" at {:.1f} Hz", stamps.rate()) : "";
 }
@@ -51,7 +58,7 @@ Lines topic_lines(const Survey& survey) {
   Lines lines;
   for (const auto& [name, topic] : survey.topics) {
     lines.push_back(fmt::format("{:<{}}  {:<{}}  {:>7}{}", printable(name), name_width, printable(topic.type),
-                                type_width, topic.recorded.count, rate_text(topic.recorded)));
+                                type_width, topic.recorded.count, rate_text(sorted(topic.recorded))));
   }
   return lines;
 }
@@ -119,10 +126,10 @@ Lines odometry_lines(const Survey& survey, const Choice& choice) {
 std::string inspect_bag(const std::filesystem::path& path, const BagSettings& settings) {
   const Survey survey(path, Survey::Topics::all);
   const Choice choice = choose(survey, settings);
-  const std::string contents = section("Format", {survey.format}) + section("Recorded", {span_text(survey.recorded)}) +
-                               section("Topics", topic_lines(survey)) + section("Frames", frame_lines(survey)) +
-                               section("Lidars", lidar_lines(survey, settings)) +
-                               section("Odometry", odometry_lines(survey, choice));
+  const std::string contents =
+      section("Format", {survey.format}) + section("Recorded", {span_text(sorted(survey.recorded))}) +
+      section("Topics", topic_lines(survey)) + section("Frames", frame_lines(survey)) +
+      section("Lidars", lidar_lines(survey, settings)) + section("Odometry", odometry_lines(survey, choice));
   if (!choice.problems.empty()) return contents + section("Lacks", choice.problems) + warnings_section(survey.warnings);
   try {
     BagReader reader(survey, settings);

@@ -3,6 +3,6 @@ myriad_add_tests(cli SOURCES command_line_test.cpp commands_test.cpp localize_te
 target_compile_definitions(test_cli PRIVATE
   MYRIAD_BINARY_DIR="$<TARGET_FILE_DIR:myriad>" MYRIAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(test_cli myriad)
-target_sources(test_cli PRIVATE simulate_track_test.cpp)
+target_sources(test_cli PRIVATE bags_test.cpp simulate_track_test.cpp)
 target_sources(test_cli PRIVATE localize_tally_test.cpp)
 target_link_libraries(test_cli PRIVATE myriad_tally)
