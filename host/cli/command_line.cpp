@@ -37,6 +37,12 @@ bool is_bare(const std::string& word) {
          !std::filesystem::is_regular_file(word, ignored);
 }
 
+/// `config localize --from` is a command of its own, with flags.
+bool asks_for_import(const Words& words) {
+  const auto is_from = [](const std::string& word) { return word.starts_with("--from"); };
+  return std::ranges::any_of(words, is_from) && (words[1] == "localize" || is_from(words[1]));
+}
+
 /// Takes a command's name off the front of the words.
 Command& take_command(std::vector<Command>& commands, Words& words) {
   if (words.empty() || words[0].starts_with('-')) throw InputError("give a command first; `myriad --help` lists them");
@@ -66,8 +72,9 @@ std::string describe(std::vector<Command>& commands, Words words) {
   if (words.empty()) return defaults_text(settings);
   if (words == Words{"--schema"}) return schema_text(settings);
   if (words == Words{"--markdown"}) return markdown_table(settings);
-  throw InputError(fmt::format("config does not take \"{}\"; give --schema, --markdown, --from FILE or none of them",
-                               fmt::join(words, " ")));
+  throw InputError(
+      fmt::format("config does not take \"{}\"; give --schema, --markdown or neither; localize also takes --from FILE",
+                  fmt::join(words, " ")));
 }
 
 }  // namespace
@@ -76,9 +83,8 @@ std::string run_command_line(std::vector<Command> commands, Words arguments) {
   const std::string first = arguments.empty() ? "" : arguments[0];
   if (asks_for_help(first)) return overview(commands);
   if (first == "--version") return "myriad " MYRIAD_VERSION "\n";
-  const bool imports =
-      std::ranges::any_of(arguments, [](const std::string& word) { return word.starts_with("--from"); });
-  if (first == "config" && !imports) return describe(commands, {arguments.begin() + 1, arguments.end()});
+  if (first == "config" && !asks_for_import(arguments))
+    return describe(commands, {arguments.begin() + 1, arguments.end()});
 
   Command& command = take_command(commands, arguments);
   if (const auto help = apply_flags(command, arguments)) return *help;

@@ -169,13 +169,13 @@ void LocalizeTally::add_headlines(Page& page) const {
   if (searched) page.add_headline("found after", fmt::format("{:.1f} m", fix_->at.metres));
   if (const auto errors = errors_once_found()) {
     page.add_headline("median error", length(errors->median));
-    page.add_headline(searched ? "RMSE once found" : "RMSE", length(errors->rmse));
+    page.add_headline(searched ? "RMSE from first fix" : "RMSE", length(errors->rmse));
   }
   if (const auto errors = tracking_scorer_.errors(); errors && share(Status::lost) > 0) {
     page.add_headline("RMSE while tracking", length(errors->rmse));
   }
   if (const double wrong = wrong_tracking_share().value_or(0); wrong > 0) {
-    page.add_headline("tracking, but over 1 m off", fmt::format("{:.1f}%", 100 * wrong));
+    page.add_headline("tracking, 1 m off", fmt::format("{:.1f}%", 100 * wrong));
   }
   if (const auto inside = inside_ellipse_share()) page.add_headline("inside the 95% ellipse", percent(*inside));
   page.add_headline("scans tracking", fmt::format("{:.1f}%", 100 * share(Status::tracking)));

@@ -16,7 +16,8 @@ namespace {
 constexpr std::size_t max_mebibytes = 1, max_expanded_bytes = 8 << 20, max_depth = 32;
 
 /// YAML has no tabs in indentation. Their meaning is plain only where no line is indented with spaces.
-std::string with_spaces(const std::string& text, const std::filesystem::path& file) {
+std::string with_spaces(std::string text, const std::filesystem::path& file) {
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::istringstream lines(text);
   std::string spaced;
   std::size_t number = 0, first_tab = 0;

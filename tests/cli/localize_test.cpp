@@ -67,6 +67,7 @@ TEST_F(Localize, TakesAConfigMadeFromAmclsParameters) {
   scratch.write("far.yaml", "alpha1: 0.2\nlaser_min_range: 1e6\n");
   expect_refusal("myriad config localize --from=far.yaml", {"far.yaml:2", "laser_min_range", "sensor.min_range"});
   expect_refusal("myriad config localize amcl.yaml", {"--from"});
+  expect_refusal("myriad config track --from amcl.yaml", {"localize also takes --from"});
 }
 
 TEST_F(Localize, TakesAWindowOfTheLog) {

@@ -71,6 +71,7 @@ TEST_F(AmclTest, ReadsEveryLayoutAlike) {
            nav2(flat) + nav2("use_sim_time: true", "amcl_map_client") + nav2("base_frame_id: a", "collision_monitor"),
            nav2("set_initial_pose: true", "/**") + nav2("initial_pose: [1.5, -2, 0.5]"),
            "initial_pose_x: 7\ninitial_pose_y: -2\ninitial_pose_a: 0.5\ninitial_pose_x: 1.5",
+           "initial_pose_x: 1.5\rinitial_pose_y: -2\rinitial_pose_a: 0.5\r",
            "amcl/initial_pose_x: 1.5\n/amcl/initial_pose_y: -2\namcl.initial_pose_a: 0.5",
            "amcl: {initial_pose_x: 1.5, <<: {initial_pose_x: 9, initial_pose_y: -2}, initial_pose_a: .5}",
            "\xEF\xBB\xBF# Title\r\n\r\namcl:\r\n\tros__parameters:\r\n\t\tset_initial_pose:\ttrue\r\n"
