@@ -30,7 +30,7 @@ Json json_of(const std::optional<Errors>& errors) {
 
 Json json_of(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
 
-Json json_of(const Event& event) {
+Json json_of(const RunEvent& event) {
   const Pose2& pose = event.map_from_base;
   return {{"event", to_string(event.kind)},
           {"scan", event.scan},
@@ -52,7 +52,7 @@ std::string text_of(const Events& events) {
   const std::string remainder = events.remainder(most);
   std::string text;
   for (std::size_t i = 0; i < std::min(most, events.listed.size()); ++i) {
-    const Event& event = events.listed[i];
+    const RunEvent& event = events.listed[i];
     text += fmt::format("{:<10}{} {}", i == 0 ? "Events:" : "", clock_time(event.at.seconds), to_string(event.kind));
     if (event.took && event.scan > 0)
       text += fmt::format(" after {:.1f} s and {:.1f} m", event.took->seconds, event.took->metres);
@@ -124,7 +124,7 @@ Json LocalizeTally::json() const {
             {"wrong_tracking_share", json_of(wrong_tracking_share())},
             {"inside_ellipse_share", json_of(inside_ellipse_share())},
             {"timings", {{"filter_seconds", filter_ms_ / 1000}}}};
-  for (const Event& event : events.listed) json["events"].push_back(json_of(event));
+  for (const RunEvent& event : events.listed) json["events"].push_back(json_of(event));
   if (!update_ms_.empty()) {
     json["timings"]["update_ms"] = {
         {"median", quantile(update_ms_, 0.5)}, {"p99", quantile(update_ms_, 0.99)}, {"max", quantile(update_ms_, 1)}};

@@ -52,7 +52,7 @@ class LocalizeTally {
   double first_time_ = 0, first_jump_time_ = 0, filter_ms_ = 0;
   std::vector<float> update_ms_, fits_;
   std::vector<bool> holds_reference_;  // For each scan: whether its 95% ellipse does.
-  std::optional<Event> fix_;
+  std::optional<RunEvent> fix_;
   ScanRecord last_;
 };
 

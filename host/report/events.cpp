@@ -14,7 +14,7 @@ const char* plural(std::size_t count, const char* ending) { return count == 1 ? 
 
 }  // namespace
 
-const char* to_string(Event::Kind kind) {
+const char* to_string(RunEvent::Kind kind) {
   return std::array{"first fix", "lost", "found again", "relocated"}.at(static_cast<std::size_t>(kind));
 }
 
@@ -35,7 +35,7 @@ void EventFinder::add(const ScanRecord& record) {
   progress_ = {record.time - first_time_, progress_.metres + std::hypot(step.x, step.y)};
   map_from_base_ = pose;
   odom_from_base_ = record.odom_from_base;
-  Event here{Event::Kind::lost, scans_++, record.time, progress_, pose};
+  RunEvent here{RunEvent::Kind::lost, scans_++, record.time, progress_, pose};
 
   // The clock may be set back.
   if (search_ && search_->found && std::abs(progress_.seconds - search_->found->at.seconds) >= seconds_to_settle) {
@@ -53,12 +53,12 @@ void EventFinder::add(const ScanRecord& record) {
   if (is_lost && had_fix && !search.loss) search.loss = here;
   if (estimate.status != Status::tracking || search.found) return;
 
-  here.kind = search.loss ? Event::Kind::found_again : Event::Kind::relocated;
+  here.kind = search.loss ? RunEvent::Kind::found_again : RunEvent::Kind::relocated;
   here.took = {std::max(0.0, progress_.seconds - search.start.seconds), progress_.metres - search.start.metres};
   if (had_fix || search.relocated) here.jump = distance(search.shift, Point{});
   search.found = here;
   if (had_fix) return;
-  here.kind = Event::Kind::first_fix;
+  here.kind = RunEvent::Kind::first_fix;
   events_.listed.push_back(here);
   search_.reset();
 }
@@ -68,7 +68,7 @@ void EventFinder::close(const Search& search, Events& events) {
     ++events.brief_losses;
     return;
   }
-  for (const std::optional<Event>& event : {search.loss, search.found}) {
+  for (const std::optional<RunEvent>& event : {search.loss, search.found}) {
     if (!event) continue;
     if (events.listed.size() < Events::most) {
       events.listed.push_back(*event);

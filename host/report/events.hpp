@@ -16,7 +16,7 @@ struct Progress {
 };
 
 /// A turning point of a localization run.
-struct Event {
+struct RunEvent {
   enum class Kind : std::uint8_t {
     first_fix,    ///< The first `tracking` scan.
     lost,         ///< Never before the first fix.
@@ -34,12 +34,12 @@ struct Event {
 };
 
 /// "first fix", "lost", "found again" or "relocated".
-const char* to_string(Event::Kind kind);
+const char* to_string(RunEvent::Kind kind);
 
 struct Events {
   static constexpr std::size_t most = 50;
 
-  std::vector<Event> listed;     ///< The first few.
+  std::vector<RunEvent> listed;  ///< The first few.
   std::size_t unlisted = 0;      ///< The rest.
   std::size_t brief_losses = 0;  ///< Over within a second, and with no relocation. They are not events.
 
@@ -59,13 +59,13 @@ class EventFinder {
   Events events() const;
   Progress progress() const { return progress_; }
   /// The loss from which the robot has not been found, if there is one.
-  std::optional<Event> open_loss() const { return search_ && !search_->found ? search_->loss : std::nullopt; }
+  std::optional<RunEvent> open_loss() const { return search_ && !search_->found ? search_->loss : std::nullopt; }
 
  private:
   /// The time in which the robot is looked for.
   struct Search {
     Progress start{};
-    std::optional<Event> loss{}, found{};
+    std::optional<RunEvent> loss{}, found{};
     Point shift{};  ///< The sum of the pose's leaps, so that hops between rivals cancel.
     bool relocated = false;
   };

@@ -20,7 +20,7 @@ namespace {
 double degrees(double radians) { return radians * 180 / std::numbers::pi; }
 
 Figure path_figure(const OccupancyGrid& map, const Region& known, const LocalizationHistory& history,
-                   const std::deque<Comparison>& comparisons, const std::vector<Event>& events) {
+                   const std::deque<Comparison>& comparisons, const std::vector<RunEvent>& events) {
   using svg::Stroke;
   Layer odometry{{}, {palette::pink, 1.1, Stroke::dashes, 0.65}}, reference{{}, {palette::mint, 6, Stroke::dots, 0.7}},
       guesses{{}, {colour_of(Status::ambiguous), 6, Stroke::dots}},
@@ -37,10 +37,10 @@ Figure path_figure(const OccupancyGrid& map, const Region& known, const Localiza
   Layer rings{{}, {palette::white, 15, Stroke::dots}}, losses{{}, {colour_of(Status::lost), 10, Stroke::dots}},
       fixes{{}, {palette::ink, 10, Stroke::dots}};
   std::vector<Label> numbers;
-  for (const Event& event : events) {
+  for (const RunEvent& event : events) {
     const Point at = on_grid(map, event.map_from_base);
     rings.points.push_back(at);
-    (event.kind == Event::Kind::lost ? losses : fixes).points.push_back(at);
+    (event.kind == RunEvent::Kind::lost ? losses : fixes).points.push_back(at);
     if (events.size() > 1) numbers.push_back({at, std::to_string(numbers.size() + 1)});
   }
 
@@ -76,7 +76,7 @@ void add_events(Page& page, const Events& events) {
   const std::string remainder = events.remainder(Events::most);
   Table table{{"event", "at (s)", "x (m)", "y (m)", "took (s)", "took (m)", "pose jumped (m)"}};
   const auto cell = [](double number) { return fmt::format("{:.1f}", number); };
-  for (const Event& event : events.listed) {
+  for (const RunEvent& event : events.listed) {
     table.rows.push_back({fmt::format("{}. {}", table.rows.size() + 1, to_string(event.kind)), cell(event.at.seconds),
                           cell(event.map_from_base.x), cell(event.map_from_base.y),
                           event.took ? cell(event.took->seconds) : "", event.took ? cell(event.took->metres) : "",

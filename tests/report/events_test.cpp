@@ -6,7 +6,7 @@
 namespace myriad {
 namespace {
 
-using Kind = Event::Kind;
+using Kind = RunEvent::Kind;
 using testing::ElementsAre;
 
 /// A robot that drives along x at 0.5 m/s, and scans ten times a second.
@@ -28,7 +28,7 @@ class EventsTest : public testing::Test {
 
   std::vector<Kind> kinds() const {
     std::vector<Kind> kinds;
-    for (const Event& event : finder.events().listed) kinds.push_back(event.kind);
+    for (const RunEvent& event : finder.events().listed) kinds.push_back(event.kind);
     return kinds;
   }
 
@@ -48,7 +48,7 @@ TEST_F(EventsTest, MeasuresALossFromItsStartUntilTheRobotIsTrackedAgain) {
   drive(1, Status::tracking);
 
   ASSERT_THAT(kinds(), ElementsAre(Kind::first_fix, Kind::lost, Kind::found_again));
-  const std::vector<Event> events = finder.events().listed;
+  const std::vector<RunEvent> events = finder.events().listed;
   EXPECT_NEAR(events[0].at.metres, 0.5, 1e-6);
   EXPECT_FALSE(events[0].jump);
   EXPECT_NEAR(events[1].at.seconds, 5, 1e-6);
