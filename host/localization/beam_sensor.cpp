@@ -11,7 +11,7 @@
 namespace myriad {
 namespace {
 
-constexpr double hit_width = 5;  // In sigmas. Farther from the wall, a reading is no hit.
+constexpr double hit_width = 6;  // In sigmas. Farther from the wall, a reading is no hit.
 
 LocalizerSettings::Beam normalized(LocalizerSettings::Beam beam) {
   const double sum = beam.hit_share + beam.short_share + beam.max_share + beam.random_share;
@@ -23,8 +23,12 @@ LocalizerSettings::Beam normalized(LocalizerSettings::Beam beam) {
 RangeTable plan_table(const WallGaps& gaps, double sigma, std::size_t megabytes) {
   // Rounding to this unit widens a hit by 6%.
   const auto unit = static_cast<float>(1.25 * sigma * gaps.cells_per_metre);
-  for (const int heading_bits : {9, 8}) {
-    const RangeTable table{nullptr, gaps.table.width, gaps.table.height, heading_bits, unit};
+  for (const auto& [heading_bits, spacing] : {std::pair{9, 1U}, {8, 1U}, {8, 2U}}) {
+    const RangeTable table{.width = gaps.table.width / spacing,
+                           .height = gaps.table.height / spacing,
+                           .heading_bits = heading_bits,
+                           .spacing = static_cast<float>(spacing),
+                           .unit = unit};
     if (table.bytes() <= std::min<std::size_t>(megabytes * 1'000'000, UINT32_MAX)) return table;
   }
   return {};

@@ -39,8 +39,7 @@ struct Rays {
     LogOfProduct<Real> total;
     if (looked_up > 0) {
       // The table's ranges are from the cell's centre. To be ahead of that along a ray is to be so much nearer.
-      const Vec2<Real> in_cell{from.x - floor(from.x) - 0.5F, from.y - floor(from.y) - 0.5F};
-      const Vec2<Real> off_centre = turned(in_cell, Vec2<Real>{facing.x, -facing.y});
+      const Vec2<Real> off_centre = turned(table.off_centre(from), Vec2<Real>{facing.x, -facing.y});
       const auto range_at = table.view(from, yaw);
 #ifdef __CUDA_ARCH__
 #pragma unroll 4
