@@ -2,6 +2,8 @@ add_library(myriad_bench STATIC contenders.cpp engine_job.cpp localize_job.cpp s
             track_sweep.cpp)
 myriad_add_model(myriad_bench HEADER ${PROJECT_SOURCE_DIR}/kernels/myriad/models/beacon_robot.hpp
                  MODELS myriad::BeaconRobot)
+target_sources(myriad_bench PRIVATE beam_job.cpp)
+myriad_add_model(myriad_bench HEADER ray_caster.hpp MODELS myriad::bench::RayCaster)
 target_include_directories(myriad_bench PUBLIC .)
 target_link_libraries(myriad_bench PUBLIC myriad_engine
                       PRIVATE myriad_body myriad_formats myriad_localization myriad_logs myriad_simulation OpenCV::core)

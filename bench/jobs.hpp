@@ -26,6 +26,7 @@ struct Contender {
 struct Job {
   std::string name, title;
   std::vector<Contender> contenders;
+  int rays = 0;  ///< That each particle casts in a step.
 };
 
 struct Setup {
@@ -43,5 +44,8 @@ Job engine_job(const Setup& setup);
 
 /// `Localizer::update` with its estimate, scan after scan.
 Job localize_job(const Setup& setup);
+
+/// A whole step with the beam model, by marching and from a table of ranges.
+Job beam_job(const Setup& setup);
 
 }  // namespace myriad::bench

@@ -75,11 +75,11 @@ void declare(Settings& settings, Options& options) {
   declare_track(settings, options.track, "track_particles");
 }
 
-Table table_of(const std::vector<Timing>& timings) {
-  Table table{{"filter", "particles", "ms a step", "particles/s", "speed-up"}};
+Table table_of(const Job& job, const std::vector<Timing>& timings) {
+  Table table{{"filter", "particles", "ms a step", job.rays > 0 ? "rays/s" : "particles/s", "speed-up"}};
   for (const Timing& timing : timings) {
     table.rows.push_back({timing.filter, std::to_string(timing.particles), fmt::format("{:.4f}", timing.ms),
-                          compact(1000 * timing.particles / timing.ms),
+                          compact(1000.0 * std::max(job.rays, 1) * timing.particles / timing.ms),
                           timing.speedup ? fmt::format("{:.1f}x", *timing.speedup) : ""});
   }
   return table;
@@ -148,7 +148,7 @@ class Benchmark {
     const bench::Sweep sweep = bench::sweep(job, options_.particles, progress());
     add(job.name, job.title,
         "Each time is the median of five batches of steps. The speed-up is over the baseline on the same processor.",
-        plot_of(job, sweep.timings), table_of(sweep.timings),
+        plot_of(job, sweep.timings), table_of(job, sweep.timings),
         {{"timings", json_of(sweep.timings)}, {"most_at_30_hz", json_of(sweep.real_time)}});
     for (const Timing& most : sweep.real_time) {
       print(fmt::format("  30 Hz holds up to {} particles with {}\n", compact(most.particles), most.filter));
@@ -169,7 +169,7 @@ class Benchmark {
   }
 
   void finish(const Settings& settings) {
-    for (const char* stale : {"engine.svg", "localize.svg", "track.svg"}) folder_.drop_stale(stale);
+    for (const char* stale : {"engine.svg", "localize.svg", "beam.svg", "track.svg"}) folder_.drop_stale(stale);
     const std::string stop = "interrupted; the results hold what was timed until then";
     results_["interrupted"] = static_cast<bool>(interrupted_);
     commit_results(folder_, results_, page_, interrupted_ ? std::vector{stop} : std::vector<std::string>{}, settings);
@@ -225,13 +225,14 @@ void run(const CommandOptions& options, const Settings& settings) {
 
 Command bench_all_command() {
   return {"bench all", "Time the engine, the localizer and the body tracker, beside their baselines.",
-          run<Options, bench::engine_job, bench::localize_job>};
+          run<Options, bench::engine_job, bench::localize_job, bench::beam_job>};
 }
 Command bench_engine_command() {
   return {"bench engine", "Time the engine's step alone.", run<FilterOptions, bench::engine_job>};
 }
 Command bench_localize_command() {
-  return {"bench localize", "Time a whole localizer update.", run<FilterOptions, bench::localize_job>};
+  return {"bench localize", "Time a whole localizer update, and the beam model.",
+          run<FilterOptions, bench::localize_job, bench::beam_job>};
 }
 Command bench_track_command() {
   return {"bench track", "Time the body tracker over particles and layers, against its error.", run<TrackOptions>};

@@ -34,6 +34,9 @@ TEST_F(Program, BenchTimesEachFilterAtEachCount) {
     EXPECT_EQ(timings[3]["particles"], 1000);
     EXPECT_DOUBLE_EQ(timings[3]["speedup"], timings[1]["ms"].get<double>() / timings[3]["ms"].get<double>());
     EXPECT_THAT(read("out/bench/" + job + ".svg"), HasSubstr("30 Hz"));
+    if (job != "localize") continue;
+    EXPECT_EQ(read_json("out/bench/summary.json")["beam"]["timings"][3]["filter"], "cpu, table");
+    EXPECT_THAT(outcome.out, HasSubstr("rays/s"));
   }
 }
 
