@@ -136,7 +136,7 @@ void BagReader::take(const BagMessage& message) {
   }
 }
 
-void BagReader::queue(const Series& series, Dated<Sweep> dated) {
+void BagReader::queue(const Series& series, Dated<Sweep>&& dated) {
   note_stray(series, dated.stray);
   for (auto& [moment, sweep] : dated.items) {
     waiting_bytes_ += bytes_of(sweep.scan);

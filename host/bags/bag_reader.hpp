@@ -40,7 +40,7 @@ class BagReader {
 
   void read_message();
   void take(const BagMessage& message);
-  void queue(const Series& series, Dated<Sweep> dated);
+  void queue(const Series& series, Dated<Sweep>&& dated);
   void remember(const Series& series, LinkHistory& history, const Dated<Pose3>& dated);
   void note_stray(const Series& series, std::optional<double> time);
 

@@ -75,7 +75,8 @@ Lines frame_lines(const Survey& survey) {
   }
   std::vector<std::string> roots;
   for (const auto& [parent, link] : unshown) roots.push_back(parent);
-  std::ranges::stable_partition(roots, [&](const std::string& frame) { return !children.contains(frame); });
+  std::stable_partition(roots.begin(), roots.end(),
+                        [&](const std::string& frame) { return !children.contains(frame); });
 
   Lines lines;
   for (const std::string& root : roots) {
