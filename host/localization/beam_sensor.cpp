@@ -89,10 +89,11 @@ Rays BeamSensor::rays(const Scan& scan, double trust) {
   }
   if (rays.empty()) return {};
 
-  const auto far = std::ranges::stable_partition(rays, [&](const Ray& ray) { return ray.reach <= table_.horizon(); });
+  const auto far =
+      std::stable_partition(rays.begin(), rays.end(), [&](const Ray& ray) { return ray.reach <= table_.horizon(); });
   rays_.assign(rays);
   return {.rays = rays_.span(),
-          .tabled = static_cast<std::uint32_t>(rays.size() - far.size()),
+          .tabled = static_cast<std::uint32_t>(far - rays.begin()),
           .start = {static_cast<float>(scale * start.x), static_cast<float>(scale * start.y)},
           .gaps = gaps,
           .table = table_,

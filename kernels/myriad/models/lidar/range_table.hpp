@@ -108,7 +108,7 @@ struct RangeTable {
           gaps.cells_to_wall(Steep ? Vec2<float>{b, a} : Vec2<float>{a, b}, along, stride * left + highest * unit);
       const std::int64_t run = min(1 + static_cast<std::int64_t>(wall / stride), left);
       const std::int64_t fall = fixed(stride / unit), last = on + run * advance;
-      std::uint8_t* const at_heading = ranges + 16 * heading;
+      std::uint8_t* const at_heading = ranges + std::size_t{16} * heading;
       for (std::int64_t range = fixed(wall / unit + 0.5F); on != last; on += advance, across += drift, range -= fall) {
         const std::uint32_t side = across >> fraction_bits;
         const std::uint32_t cell = Steep ? offset<std::uint32_t>(side, on) : offset<std::uint32_t>(on, side);
