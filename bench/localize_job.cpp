@@ -4,7 +4,7 @@
 #include "contenders.hpp"
 #include "localization/beam_ends.hpp"
 #include "localization/odometry.hpp"
-#include "localization/prior.hpp"
+#include "localization/places.hpp"
 #include "localization/wall_distances.hpp"
 #include "myriad/formats/log.hpp"
 #include "myriad/formats/ros_map.hpp"
@@ -60,22 +60,22 @@ class BaselineLocalizer {
  public:
   BaselineLocalizer(const Device& device, const OccupancyGrid& map, const LocalizerSettings& settings)
       : settings_(settings),
-        prior_(map, settings, device),
+        start_(device, about_initial_pose(map, settings)),
         field_(WallDistances(map, settings.sensor.sigma).field(device, settings.sensor.sigma, settings.sensor.floor)),
         ends_(device),
-        filter_(make_baseline(device, prior_.model, prior_.particles, settings.seed)) {}
+        filter_(make_baseline(device, start_.model(), settings.particles.value_or(1), settings.seed)) {}
 
   void update(const Scan& scan, const Pose2& odom_from_base) {
+    const Milestone before = odometry_.now();
     odometry_.add({scan.time, odom_from_base});
     ends_.assign(beam_ends(scan));
     const auto weight = static_cast<float>(beam_weight(ends_.span().size, settings_.sensor.independent_beams));
-    filter_->step(odometry_.step(settings_.motion), {ends_.span(), field_.field, weight});
-    odometry_.restart();
+    filter_->step(noisy_step(odometry_.now().since(before), settings_.motion), {ends_.span(), field_.field, weight});
   }
 
  private:
   LocalizerSettings settings_;
-  Prior prior_;
+  StartBuffer start_;
   FieldBuffer field_;
   Buffer<Vec2<float>> ends_;
   std::shared_ptr<Baseline<LidarRobot>> filter_;

@@ -2,6 +2,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "myriad/localizer_settings.hpp"
 #include "myriad/numbers.hpp"
 #include "myriad/scan.hpp"
 
@@ -9,7 +10,10 @@ namespace myriad {
 
 using BeamEnds = std::vector<Vec2<float>>;
 
-/// Where a scan's returns end, in the robot's frame.
+/// The scan within the settings' limits of range and count. Readings that are left out become NaN.
+Scan limited(Scan scan, const LocalizerSettings::Sensor& sensor);
+
+/// Where a scan's returns end, in the robot's frame at the scan's time.
 BeamEnds beam_ends(const Scan& scan);
 
 /// The weight of each of `count` beams, which together count as `independent` at most.

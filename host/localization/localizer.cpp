@@ -4,38 +4,16 @@
 
 #include <Eigen/Geometry>
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <optional>
 
-#include "localization/beam_ends.hpp"
-#include "localization/modes.hpp"
-#include "localization/odometry.hpp"
-#include "localization/prior.hpp"
+#include "localization/belief.hpp"
+#include "localization/doubt.hpp"
+#include "localization/map_search.hpp"
 #include "localization/settings.hpp"
-#include "localization/wall_distances.hpp"
-#include "myriad/particle_filter.hpp"
 
 namespace myriad {
 namespace {
-
-// Travel is metres driven plus radians turned: either shows the lidar about as much that is new.
-
-/// Scans closer together than this much travel repeat each other's errors, and count for less.
-constexpr double fresh_view = 0.1;
-
-/// The pose is `tracking` when this share of the belief lies around it.
-constexpr double sure_share = 0.98;
-
-/// A search looks at its first scan through ever sharper fields, then weighs scans lightly and far apart. A person or
-/// a moved cupboard can make a wrong place fit best for a while, and a rival that has died out cannot come back.
-namespace search {
-constexpr std::array sigmas{0.5, 0.3, 0.18};
-constexpr std::size_t first_scan_beams = 60;
-constexpr double first_scan_trust = 0.5, survival = 0.2;
-constexpr double stride = 0.3;                        ///< The travel between its steps.
-constexpr double least_trust = 0.1, full_travel = 4;  ///< Trust in a scan grows from the first to 1 over the second.
-}  // namespace search
 
 LocalizerSettings checked(const OccupancyGrid& map, const LocalizerSettings& settings) {
   if (map.width < 1 || map.height < 1 || map.cells.size() != static_cast<std::size_t>(map.width) * map.height ||
@@ -46,8 +24,18 @@ LocalizerSettings checked(const OccupancyGrid& map, const LocalizerSettings& set
     throw InputError(
         fmt::format("count.min is {}, above count.max, {}; lower it", settings.count.min, settings.count.max));
   }
+  if (const auto& sensor = settings.sensor; sensor.max_range && sensor.min_range >= *sensor.max_range) {
+    throw InputError(fmt::format("sensor.min_range is {}, which leaves nothing below sensor.max_range, {}; lower it",
+                                 sensor.min_range, *sensor.max_range));
+  }
   return checked(settings);
 }
+
+/// What a search found, on trial beside the belief.
+struct Challenger {
+  Belief belief;
+  Trial trial;
+};
 
 }  // namespace
 
@@ -56,148 +44,142 @@ class Localizer::Impl {
   Impl(const OccupancyGrid& map, const LocalizerSettings& settings)
       : settings_(checked(map, settings)),
         map_from_grid_(map.map_from_grid),
-        prior_(map, settings_, device_for(settings_.backend)),
-        filter_(prior_.model, {prior_.particles, settings_.seed, settings_.backend, settings_.threads,
-                               settings_.resampling.scheme, settings_.resampling.below}),
-        ends_on_device_(filter_.device()) {
-    const auto& sensor = settings_.sensor;
-    const WallDistances walls(map, std::max(sensor.sigma, search::sigmas.front()));
-    field_ = walls.field(filter_.device(), sensor.sigma, sensor.floor);
-    if (settings_.initial_pose) return;
-    searched_ = 0;
-    for (const double sigma : search::sigmas)
-      wide_fields_.push_back(walls.field(filter_.device(), sigma, sensor.floor));
-  }
+        free_space_(free_space(map)),
+        belief_(first_belief(map)),
+        sensing_(map, settings_),
+        knows_nothing_(!settings_.initial_pose) {}
 
   PoseEstimate update(const Scan& scan, const Pose2& odom_from_base) {
-    const bool jumped = !odometry_.add({scan.time, odom_from_base});
-    const BeamEnds ends = is_due() ? beam_ends(scan) : BeamEnds{};
-    if (!ends.empty()) {
-      step(ends);
-    } else if (!mode_) {
-      summarize();
+    PoseEstimate estimate;
+    estimate.odometry_jumped = !odometry_.add({scan.time, odom_from_base});
+    const Sweep sweep(limited(scan, settings_.sensor));
+    if (!sweep.ends.empty()) {
+      if (!knows_nothing_) {
+        estimate.updated = belief_.follow(sweep, now(), sensing_);
+        agreement_ = sensing_.agreement(sweep, belief_.pose(now()));
+        doubt_.add(agreement_, experience(now()));
+      }
+      search(sweep, estimate);
+      if (challenger_) try_challenger(sweep, estimate);
     }
-    return {.map_from_base = map_from_grid_ * mode_->mean * odometry_.motion(),
-            .covariance = covariance(),
-            .status = status_,
-            .particles = filter_.size(),
-            .ess = ess_,
-            .updated = !ends.empty(),
-            .odometry_jumped = jumped,
-            .fit = fit_};
+    describe(estimate);
+    return estimate;
   }
 
   std::vector<Pose2> cloud(std::size_t draws) const {
-    std::vector<Pose2> poses;
-    for (const auto& draw : filter_.sample(draws)) {
-      poses.push_back(map_from_grid_ * Pose2{draw.x, draw.y, draw.yaw} * odometry_.motion());
-    }
+    std::vector<Pose2> poses = belief_.cloud(now(), draws);
+    for (Pose2& pose : poses) pose = map_from_grid_ * pose;
     return poses;
   }
 
-  const ParticleFilter<LidarRobot>& filter() const { return filter_; }
+  std::size_t particles() const { return knows_nothing_ ? first_search_count() : belief_.filter().size(); }
+  const Device& device() const { return belief_.filter().device(); }
 
  private:
-  double travel() const { return odometry_.driven() + odometry_.turned(); }
+  const Milestone& now() const { return odometry_.now(); }
+  std::size_t first_search_count() const { return settings_.particles.value_or(search_count(free_space_, settings_)); }
 
-  /// At rest, scans repeat the same errors; counting them again would make the filter overconfident.
-  bool is_due() const {
-    if (!has_stepped_) return true;
-    if (travel() < 1e-4) return false;  // Rounding, which thresholds of zero would let through.
-    if (searched_) return travel() >= search::stride;
-    return odometry_.driven() >= settings_.motion.min_distance || odometry_.turned() >= settings_.motion.min_turn;
+  std::size_t count_for(std::size_t wanted) const {
+    const std::size_t most = std::min(settings_.count.max, settings_.search.particles_per_update.value_or(SIZE_MAX));
+    return settings_.particles.value_or(std::max(settings_.count.min, std::min(wanted, most)));
   }
 
-  void step(const BeamEnds& ends) {
-    double trust = has_stepped_ ? std::min(1.0, travel() / fresh_view) : 1;
-    OdometryStep motion = odometry_.step(settings_.motion);
-    if (searched_) {
-      if (has_stepped_) *searched_ += travel();
-      trust *= std::pow(search::least_trust, std::max(0.0, 1 - *searched_ / search::full_travel));
+  Belief first_belief(const OccupancyGrid& map) const {
+    if (settings_.initial_pose)
+      return {about_initial_pose(map, settings_), Belief::Origin::given, count_for(100'000), {}, settings_};
+    if (free_space_.poses.empty())
+      throw MapError("the map has no free space to search; check its free_thresh, or give initial_pose");
+    return {free_space_, Belief::Origin::searched, 8192, {}, settings_};  // Only to be shown.
+  }
+
+  /// Each filter needs noise of its own.
+  LocalizerSettings reseeded() {
+    LocalizerSettings settings = settings_;
+    settings.seed += ++filters_ << 32;
+    return settings;
+  }
+
+  /// Starts a search if one is called for, and takes it a slice further.
+  void search(const Sweep& sweep, PoseEstimate& estimate) {
+    if (!search_ && knows_nothing_) {
+      search_.emplace(free_space_, std::nullopt, first_search_count(), sweep, now(), reseeded());
+    } else if (!search_ && !challenger_ && doubt_.wants_search(experience(now()))) {
+      doubt_.start_search();
+      Places space = doubt_.is_nearby() ? Places{{}, free_space_.sd} : free_space_;
+      const std::size_t count = search_count(space, settings_);
+      search_.emplace(std::move(space), belief_.pose(now()), count, sweep, now(), reseeded());
     }
-    if (searched_ && !has_stepped_) {
-      anneal(thinned(ends, search::first_scan_beams));
-      motion = {};  // A robot that may be anywhere is still anywhere after it has moved.
+    if (!search_) return;
+    estimate.particles = search_->advance(sensing_);
+    if (!search_->is_done()) return;
+    Belief found(search_->found(), Belief::Origin::searched, count_for(search_->found().poses.size()), search_->when(),
+                 reseeded());
+    found.follow(search_->sweep(), search_->when(), sensing_);
+    challenger_.emplace(Challenger{std::move(found), Trial(experience(now()))});
+    search_.reset();
+  }
+
+  void try_challenger(const Sweep& sweep, PoseEstimate& estimate) {
+    Belief& rival = challenger_->belief;
+    rival.follow(sweep, now(), sensing_);
+    const Agreement its_agreement = sensing_.agreement(sweep, rival.pose(now()));
+    const Outcome outcome = knows_nothing_ ? Outcome::won
+                                           : challenger_->trial.add(agreement_, its_agreement,
+                                                                    inverse(belief_.pose(now())) * rival.pose(now()),
+                                                                    doubt_.status(), experience(now()));
+    if (outcome == Outcome::open) return;
+    if (outcome == Outcome::won) {
+      belief_ = std::move(rival);
+      agreement_ = its_agreement;
+      doubt_ = {};
+      doubt_.add(agreement_, experience(now()));
+      estimate.updated = true;
+      estimate.relocated = !std::exchange(knows_nothing_, false);
+    } else {
+      doubt_.end_search(outcome, experience(now()));
     }
-    const Beams beams = measurement(ends, *field_, trust);
-    const double evidence_before = evidence_;
-    filter_.advance(motion, beams);
-    odometry_.restart();
-    has_stepped_ = true;
-
-    const std::size_t bins = summarize();
-    // The evidence of a scan runs from 0, if every beam ends on a wall, down to the highest cost for them all.
-    const double worst = -LikelihoodField::highest_cost * beams.field.nats_per_cost * beams.weight * beams.ends.size;
-    fit_ = std::clamp(1 - (evidence_ - evidence_before) / worst, 0.0, 1.0);
-    if (status_ == Status::tracking) searched_.reset();
-    if (!settings_.particles) adapt_count(bins);
+    challenger_.reset();
   }
 
-  void anneal(const BeamEnds& ends) {
-    constexpr float typical_range = 4;  // Turns a spread in metres into one in radians.
-    float spread = 0;
-    for (std::size_t layer = 0; layer < search::sigmas.size(); ++layer) {
-      filter_.anneal(measurement(ends, wide_fields_[layer], search::first_scan_trust),
-                     {.diffusion = {spread, spread, spread / typical_range}, .survival = search::survival});
-      spread = static_cast<float>(search::sigmas[layer] / 4);
-    }
+  Status status(const Mode& mode) const {
+    if (knows_nothing_ || doubt_.status() == Status::lost) return Status::lost;
+    const bool is_challenged = search_ || (challenger_ && challenger_->trial.is_contested());
+    const bool is_vague = mode.covariance(0, 0) + mode.covariance(1, 1) > square(0.5);  // As after blind scans.
+    return belief_.is_sure() && !is_challenged && !is_vague ? doubt_.status() : Status::ambiguous;
   }
 
-  Beams measurement(const BeamEnds& ends, const FieldBuffer& field, double trust) {
-    ends_on_device_.assign(ends);
-    const double weight = trust * beam_weight(ends.size(), settings_.sensor.independent_beams);
-    return {ends_on_device_.span(), field.field, static_cast<float>(weight)};
-  }
-
-  /// Finds the mode and the status from a sample of the cloud, and returns how many bins that fills.
-  std::size_t summarize() {
-    constexpr std::size_t fewest = 512, most = 1 << 16;
-    const auto draws = filter_.sample(searched_ ? std::clamp(filter_.size() / 16, fewest, most) : fewest);
-    const Modes modes = find_modes(draws);
-    mode_ = modes.heaviest_first.front();
-    status_ = share_around(mode_->mean, draws) >= sure_share ? Status::tracking : Status::ambiguous;
-    const auto estimate = filter_.estimate();
-    ess_ = estimate.ess;
-    evidence_ = estimate.log_evidence;
-    return modes.bins;
-  }
-
-  void adapt_count(std::size_t bins) {
-    // KLD sampling bounds the error of one step. Between rivals that fit equally well, those errors add up until one
-    // wins by chance, so rivals get more.
-    constexpr double for_rivals = 32;
-    const double fewest = settings_.count.min * (status_ == Status::ambiguous ? for_rivals : 1);
-    const double wanted = std::max(fewest, kld_count(bins, settings_.count.kld_error));
-    const auto count = static_cast<std::size_t>(std::min<double>(wanted, prior_.particles));
-    if (count != filter_.size()) filter_.resample_to(count);
-  }
-
-  /// The mode's, grown by the motion since the last step, in the map's frame.
-  Eigen::Matrix3d covariance() const {
-    const Pose2 moved = Pose2{0, 0, mode_->mean.yaw} * odometry_.motion();
-    Eigen::Matrix3d lever = Eigen::Matrix3d::Identity();
-    lever.col(2) << -moved.y, moved.x, 1;
-    const PlanarPose<float> sd = odometry_.step(settings_.motion).sd;
-    Eigen::Matrix3d in_grid = lever * mode_->covariance * lever.transpose();
-    in_grid.diagonal() += Eigen::Vector3d(square(sd.x), square(sd.y), square(sd.yaw));
+  void describe(PoseEstimate& estimate) const {
+    constexpr std::size_t most_rivals = 4;
+    const std::vector<Mode> modes = belief_.modes(now(), belief_.is_sure() ? 1 : 1 + most_rivals);
+    estimate.map_from_base = map_from_grid_ * modes.front().mean;
     const Eigen::Matrix3d turn(Eigen::AngleAxisd(map_from_grid_.yaw, Eigen::Vector3d::UnitZ()));
-    return turn * in_grid * turn.transpose();
+    estimate.covariance = turn * modes.front().covariance * turn.transpose();
+    estimate.status = status(modes.front());
+    estimate.particles = settings_.particles.value_or(std::max(estimate.particles, belief_.filter().size()));
+    estimate.ess = belief_.ess();
+    estimate.fit = agreement_.on_walls;
+    estimate.through_walls = agreement_.through_walls;
+    estimate.searching = search_ || challenger_;
+    if (estimate.status == Status::tracking) return;
+    const bool is_challenged = challenger_ && challenger_->trial.is_contested();
+    for (const Mode& mode :
+         is_challenged ? challenger_->belief.modes(now(), most_rivals) : std::vector(modes.begin() + 1, modes.end())) {
+      estimate.rivals.push_back({map_from_grid_ * mode.mean, mode.weight});
+    }
   }
 
   LocalizerSettings settings_;
   Pose2 map_from_grid_;
-  Prior prior_;
-  ParticleFilter<LidarRobot> filter_;
-  Buffer<Vec2<float>> ends_on_device_;
-  std::optional<FieldBuffer> field_;
-  std::vector<FieldBuffer> wide_fields_;  ///< For a search.
-
+  Places free_space_;
+  Belief belief_;
+  Sensing sensing_;
   Odometry odometry_;
-  bool has_stepped_ = false;
-  std::optional<double> searched_;  ///< The travel since a search began, while it lasts.
-  std::optional<Mode> mode_;        ///< At the last step, in the grid's frame.
-  Status status_ = Status::ambiguous;
-  double ess_ = 0, evidence_ = 0, fit_ = 0;
+  bool knows_nothing_;   ///< Until the first search has ended.
+  Agreement agreement_;  ///< Of the belief with the last scan that had a return.
+  Doubt doubt_;
+  std::optional<MapSearch> search_;
+  std::optional<Challenger> challenger_;
+  std::uint64_t filters_ = 0;
 };
 
 Localizer::Localizer(const OccupancyGrid& map, const LocalizerSettings& settings)
@@ -211,7 +193,7 @@ PoseEstimate Localizer::update(const Scan& scan, const Pose2& odom_from_base) {
 }
 
 std::vector<Pose2> Localizer::cloud(std::size_t draws) const { return impl_->cloud(draws); }
-std::size_t Localizer::particles() const { return impl_->filter().size(); }
-const Device& Localizer::device() const { return impl_->filter().device(); }
+std::size_t Localizer::particles() const { return impl_->particles(); }
+const Device& Localizer::device() const { return impl_->device(); }
 
 }  // namespace myriad

@@ -44,7 +44,7 @@ void declare(Settings& settings, LocalizerSettings::Sensor& sensor) {
   settings.add("sensor.sigma", sensor.sigma, "m", {0.005, 2},
                "How far a beam ends from a mapped wall (sd). It counts as 0.7 cells at least.");
   settings.add("sensor.floor", sensor.floor, "", {1e-4, 10},
-               "The likelihood of a beam that ends far from any wall, as on a person, where a hit has 1.");
+               "The likelihood of a beam that ends far from any wall, where a hit has 1. In free space it is more.");
   settings.add("sensor.independent_beams", sensor.independent_beams, "", {0.1, 1e4},
                "All beams are scored, and together count as this many.");
   settings.add("sensor.model", sensor.model, {{"field", SensorModel::field}, {"beam", SensorModel::beam}},
@@ -71,7 +71,8 @@ void declare(Settings& settings, LocalizerSettings::Beam& beam) {
 
 void declare(Settings& settings, LocalizerSettings& localizer) {
   settings.add("initial_pose", localizer.initial_pose, "The pose at `start`. Without it, the map is searched.");
-  settings.add("particles", localizer.particles, "", particle_counts, "A fixed count. Without it, the count adapts.");
+  settings.add("particles", localizer.particles, "", particle_counts,
+               "A fixed count, for the belief and the first search. Without it, the count adapts.");
   declare_back_end(settings, localizer);
   settings.add("prior.position_sd", localizer.prior.position_sd, "m", {0, 100}, "How far off initial_pose may be.");
   settings.add("prior.yaw_sd", localizer.prior.yaw_sd, "rad", {0, 10}, "How far off its heading may be.");

@@ -42,6 +42,8 @@ WallDistances::WallDistances(const OccupancyGrid& map, double widest_sigma) : re
   cv::Mat open;
   cv::copyMakeBorder(~wall_faces(grid(box)), open, margin, margin, margin, margin, cv::BORDER_CONSTANT, 255);
   cv::distanceTransform(open, cells_, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+  cv::copyMakeBorder(grid(box) == static_cast<int>(Cell::free), is_free_, margin, margin, margin, margin,
+                     cv::BORDER_CONSTANT, 0);
   corner_ = box.tl() - cv::Point(margin, margin);
 }
 
@@ -60,10 +62,14 @@ FieldBuffer WallDistances::field(const Device& device, double sigma, double floo
   }
 
   const auto levels_per_cell = static_cast<float>(levels / (reach_in_sigmas * sigma_in_cells));
+  // People and furniture stand in free space; a beam that ends behind a wall is harder to explain.
+  constexpr std::uint8_t clutter_cost = most * 3 / 5;
   cv::Mat1b costs(cells_.rows / step, cells_.cols / step);
   costs.forEach([&](std::uint8_t& cost, const int* at) {
-    const float distance = cells_(at[0] * step + step / 2, at[1] * step + step / 2);
+    const int row = at[0] * step + step / 2, column = at[1] * step + step / 2;
+    const float distance = cells_(row, column);
     cost = cost_at[static_cast<int>(std::min<float>(distance * levels_per_cell, levels))];
+    if (is_free_(row, column)) cost = std::min(cost, clutter_cost);
   });
 
   TableBuffer table(device, {costs.data, costs.total()}, costs.cols, most);

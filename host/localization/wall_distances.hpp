@@ -34,6 +34,7 @@ class WallDistances {
   double resolution_;
   cv::Point corner_;  ///< The grid's cell at which `cells_` starts.
   cv::Mat1f cells_;
+  cv::Mat1b is_free_;
 };
 
 }  // namespace myriad

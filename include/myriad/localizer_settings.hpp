@@ -40,7 +40,7 @@ struct LocalizerSettings {
     double position_per_metre = 0.1, position_per_radian = 0.05;
     double yaw_per_metre = 0.07, yaw_per_radian = 0.1;
     double wild_share = 0.125, wild_scale = 4;
-    double reverse_share = 0.02;
+    double reverse_share = 0.05;
     Wheels wheels = Wheels::differential;
     double sideways_slip = 2;
   } motion{};

@@ -11,7 +11,7 @@ namespace myriad {
 /// Another place where the robot may be.
 struct RivalPose {
   Pose2 map_from_base;
-  double weight = 0;  ///< Its share of the belief.
+  double weight = 0;  ///< Its share of the belief, or of what a search has found.
 };
 
 /// Where the robot is, after one scan.
@@ -23,8 +23,8 @@ struct PoseEstimate {
   double ess = 0;                   ///< The effective sample size.
   bool updated = false;             ///< Whether the filter stepped. If not, odometry carried the last pose forward.
   bool odometry_jumped = false;     ///< It leapt further than a robot can, as after a reset, and the leap was ignored.
-  double fit = 0;                   ///< How well the last scan weighed lay on the map's walls, from 0 to 1.
-  double through_walls = 0;         ///< The share of this scan's beams that cross a mapped wall, seen from this pose.
+  double fit = 0;                   ///< The share of the scan's returns that end on a mapped wall, seen from this pose.
+  double through_walls = 0;         ///< The share that cross one.
   bool searching = false;           ///< A search for a better pose is under way, beside this belief.
   bool relocated = false;           ///< On this scan, what a search found replaced the old belief.
   std::vector<RivalPose> rivals{};  ///< The likeliest few, heaviest first. There are none while `tracking`.

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "localization/beam_ends.hpp"
+#include "localization/odometry.hpp"
 #include "localization/recordings.hpp"
 #include "support/backends.hpp"
 
@@ -9,14 +11,6 @@ namespace {
 
 using Localizing = OnEachBackend;
 constexpr double half_turn = std::numbers::pi;
-
-OccupancyGrid solid(int width, int height, double resolution) {
-  return {width, height, resolution, {}, std::vector(static_cast<std::size_t>(width) * height, Cell::occupied)};
-}
-
-void carve(OccupancyGrid& map, int left, int bottom, int width, int height) {
-  for (int j = bottom; j < bottom + height; ++j) std::fill_n(&map.cells[j * map.width + left], width, Cell::free);
-}
 
 void expect_same_track(const Errors& changed, const Errors& baseline) {
   EXPECT_LT(baseline.rmse, 0.02);
@@ -146,12 +140,87 @@ TEST_P(Localizing, CarriesThePoseOverUselessScansAndAnOdometerReset) {
   EXPECT_EQ(std::ranges::count(estimates, true, &PoseEstimate::odometry_jumped), 2);
 }
 
+TEST_P(Localizing, TakesNoBadReadingForAWallAndKeepsToTheBeamLimit) {
+  Drive drive = simulated_drive(6, 150);
+  Dice dice(1);
+  for (auto& [scan, odometry] : drive.entries) {
+    const std::array<float, 5> junk{0, NAN, -infinity, infinity, scan.range_max + 1};
+    for (std::size_t beam = 0; beam < scan.ranges.size(); ++beam) {
+      if (dice.chance(0.6)) scan.ranges[beam] = junk[beam % junk.size()];
+    }
+    ASSERT_EQ(beam_ends(limited(scan, {.max_beams = 60})).size(), 60);
+  }
+  const auto estimates = drive.run({.initial_pose = drive.start, .backend = GetParam(), .sensor = {.max_beams = 60}});
+  EXPECT_LT(drive.errors(estimates).max, 0.2);
+}
+
+TEST_P(Localizing, WeighsBothOfTwoLidarsAndMovesOnce) {
+  const Lidar front{.beams = 90, .field_of_view = 1.5, .base_from_laser = {0.3, 0, 0}};
+  const Lidar rear{.beams = 60, .field_of_view = 1.5, .base_from_laser = {-0.3, 0.1, half_turn}};
+  const Drive one = simulated_drive(8, 150, {.lidar = front}), other = simulated_drive(8, 150, {.lidar = rear});
+  Drive both{one.map, one.start, {}, one.reference};
+  for (std::size_t i = 0; i < 150; ++i) {
+    both.entries.push_back(one.entries[i]);
+    if (i % 2 == 1) continue;
+    both.entries.push_back({other.entries[i].scan, one.entries[i].odom_from_base});
+    both.entries.back().scan.lidar = 1;
+  }
+  const auto estimates = both.run({.initial_pose = both.start, .backend = GetParam()});
+  EXPECT_GT(std::ranges::count(estimates, true, &PoseEstimate::updated), 200);
+  EXPECT_LE(both.errors(estimates).rmse, one.track(GetParam()).rmse);
+}
+
+TEST_P(Localizing, StraightensAScanTakenWhileTurning) {
+  const Drive tour = simulated_drive(9, 1);
+  Drive drive{tour.map, tour.start};
+  constexpr double turn = 0.2;
+  for (int i = 0; i < 30; ++i) {
+    const Pose2 pose = drive.start * Pose2{0, 0, turn * i};
+    drive.visit(pose);
+    Scan& scan = drive.entries.back().scan;
+    for (std::size_t beam = 0; beam < scan.ranges.size(); ++beam)
+      scan.ranges[beam] = cast_ray(drive.map, pose * Pose2{0, 0, scan.bearing(beam) + turn * beam / 359}, 12);
+  }
+  EXPECT_GT(drive.track(GetParam()).yaw_rmse, 0.03);
+  for (LogEntry& entry : drive.entries) entry.scan.sweep = {0, 0, turn};
+  EXPECT_LT(drive.track(GetParam()).yaw_rmse, 0.003);
+}
+
+TEST_P(Localizing, FollowsOmnidirectionalWheelsThatSlipSideways) {
+  const Drive tour = simulated_drive(10, 150);
+  Drive drive{tour.map, {tour.start.x, tour.start.y, 1}};
+  for (const auto& [time, pose] : tour.reference) {
+    drive.visit({pose.x, pose.y, 1});
+    Pose2& odometry = drive.entries.back().odom_from_base = inverse(drive.start) * drive.reference.back().pose;
+    odometry.y *= 1.3;
+  }
+  const auto estimates =
+      drive.run({.initial_pose = drive.start, .backend = GetParam(), .motion = {.wheels = Wheels::omnidirectional}});
+  EXPECT_LT(drive.errors(estimates).max, 0.05);
+
+  const auto sd = [](const Pose2& motion, Wheels wheels) { return noisy_step(motion, {.wheels = wheels}).sd.x; };
+  EXPECT_FLOAT_EQ(sd({1, 0, 0}, Wheels::omnidirectional), 0.1);
+  EXPECT_FLOAT_EQ(sd({0, 1, 0}, Wheels::omnidirectional), 0.2);
+  EXPECT_FLOAT_EQ(sd({0, 1, 0}, Wheels::differential), 0.1);
+}
+
+TEST_P(Localizing, FollowsWithTheBeamModel) {
+  const Drive drive = simulated_drive(11, 60, {.lidar = {.beams = 90}});
+  const auto estimates = drive.run({.initial_pose = drive.start,
+                                    .particles = 2000,
+                                    .backend = GetParam(),
+                                    .sensor = {.model = SensorModel::beam},
+                                    .beam = {.table_megabytes = 0}});
+  EXPECT_LT(drive.errors(estimates).median, 0.02);
+}
+
 TEST_P(Localizing, GrowsNoSurerAtRest) {
   Drive drive = simulated_drive(7, 1);
   drive.entries.resize(1000, drive.entries[0]);
   const auto estimates = drive.run({.initial_pose = drive.start, .backend = GetParam()});
   EXPECT_EQ(std::ranges::count(estimates, true, &PoseEstimate::updated), 1);
   EXPECT_LT(distance(estimates.back().map_from_base, estimates.front().map_from_base), 1e-9);
+  EXPECT_LT(surprise(estimates.back(), drive.start), 9.21);  // Inside the 99% ellipse.
   EXPECT_TRUE(estimates.back().covariance.isApprox(estimates.front().covariance, 1e-6));
 }
 

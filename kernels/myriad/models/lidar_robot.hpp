@@ -3,6 +3,8 @@
 #include <cstdint>
 
 #include "myriad/model.hpp"
+#include "myriad/models/lidar/beam_model.hpp"
+#include "myriad/models/lidar/sight_lines.hpp"
 
 namespace myriad {
 
@@ -31,18 +33,19 @@ struct LikelihoodField {
 };
 
 struct Beams {
-  Span<Vec2<float>> ends;  ///< In the robot's frame, in metres.
-  LikelihoodField field;
-  float weight;  ///< Of one beam. It is below 1, as neighbouring beams share their errors.
+  Span<Vec2<float>> ends{};  ///< In the robot's frame, in metres.
+  LikelihoodField field{};
+  float weight = 0;    ///< Of one beam. It is below 1, as neighbouring beams share their errors.
+  SightLines sight{};  ///< For a search.
+  Rays rays{};         ///< If there are any, they stand in for all of the above.
 };
 
 struct LidarRobot {
   using Control = OdometryStep;
   using Measurement = Beams;
 
-  /// The start is about one of these places, each as likely as the others.
-  Span<float> start_x, start_y;
-  float start_yaw;
+  /// The start is about one of these poses, each as likely as the others.
+  Span<float> start_x, start_y, start_yaw;
   PlanarPose<float> start_sd;
 
   template <class Real>
@@ -50,7 +53,7 @@ struct LidarRobot {
     const Real place = random.ordered() * static_cast<float>(start_x.size);
     return wrap(PlanarPose<Real>{look_up(start_x, place) + start_sd.x * random.normal(),
                                  look_up(start_y, place) + start_sd.y * random.normal(),
-                                 start_yaw + start_sd.yaw * random.normal()});
+                                 look_up(start_yaw, place) + start_sd.yaw * random.normal()});
   }
 
   template <class Real>
@@ -68,6 +71,7 @@ struct LidarRobot {
 
   template <class Real>
   MYRIAD_FN Real log_likelihood(PlanarPose<Real> at, const Beams& beams) const {
+    if (!beams.rays.empty()) return beams.rays.log_likelihood(Vec2<Real>{at.x, at.y}, at.yaw);
     const LikelihoodField& field = beams.field;
     const float scale = field.cells_per_metre;
     const Real x = field.origin.x + scale * at.x, y = field.origin.y + scale * at.y;
@@ -77,7 +81,7 @@ struct LidarRobot {
       const Vec2<float> end = beams.ends[beam];
       return Vec2<Real>{x + c * end.x - s * end.y, y + s * end.x + c * end.y};
     });
-    return -beams.weight * field.nats_per_cost * cost;
+    return -beams.weight * field.nats_per_cost * cost + beams.sight.log_likelihood(Vec2<Real>{at.x, at.y}, facing);
   }
 
   template <class Real>

@@ -1,0 +1,85 @@
+#include "localization/agreement.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace myriad {
+namespace {
+
+constexpr std::size_t probes = 64;
+
+Vec2<float> place_of(const Pose2& pose) { return {static_cast<float>(pose.x), static_cast<float>(pose.y)}; }
+
+}  // namespace
+
+Viewpoint::Viewpoint(const WallGaps& gaps, const Pose2& grid_from_base, const Pose2& mount)
+    : gaps_(gaps),
+      mount_(place_of(mount)),
+      from_(place_of(grid_from_base * mount)),
+      facing_(direction(static_cast<float>(grid_from_base.yaw))),
+      near_(std::max(0.15F, 1.5F / gaps.cells_per_metre)) {}
+
+/// In the grid's frame.
+SightLine Viewpoint::line_to(Vec2<float> end) const {
+  const SightLine line = SightLine::between(mount_, end);
+  return {turned(line.along, facing_), line.length};
+}
+
+float Viewpoint::gap_at(const SightLine& line, float length) const {
+  return gaps_.at(Vec2<float>{from_.x + length * line.along.x, from_.y + length * line.along.y});
+}
+
+bool Viewpoint::meets_wall(Vec2<float> along, float reach, float aside) const {
+  return reach > 0 &&
+         gaps_.range(Vec2<float>{from_.x - aside * along.y, from_.y + aside * along.x}, along, reach) < 0.999F * reach;
+}
+
+Agreement Viewpoint::agreement(const BeamEnds& ends) const {
+  const BeamEnds few = thinned(ends, probes);
+  double on_walls = 0, through_walls = 0;
+  for (const auto& end : few) {
+    const SightLine line = line_to(end);
+    // A beam that grazes a corner, or passes a chair's leg, is not held against the pose: the lines on both sides of
+    // it must meet a wall too.
+    const auto is_stopped = [&](float aside) { return meets_wall(line.along, line.length - 2 * near_, aside); };
+    if (is_stopped(0) && is_stopped(0.7F * near_) && is_stopped(-0.7F * near_)) {
+      ++through_walls;
+    } else if (gap_at(line, line.length) <= near_) {
+      ++on_walls;
+    }
+  }
+  return {on_walls / few.size(), through_walls / few.size()};
+}
+
+BeamEnds Viewpoint::without_clutter(const BeamEnds& ends, float position_sd, float yaw_sd) const {
+  BeamEnds kept = ends;
+  std::erase_if(kept, [&](Vec2<float> end) {
+    const SightLine line = line_to(end);
+    const float slack = 0.7F * near_ + position_sd + line.length * yaw_sd;
+    return gap_at(line, line.length) > 0.4F * near_ && !meets_wall(line.along, line.length + slack);
+  });
+  return kept;
+}
+
+double Viewpoint::shared_variance(const BeamEnds& ends) const {
+  double products = 0, squares = 0, count = 0, last = NAN;
+  for (const auto& end : thinned(ends, probes)) {
+    const SightLine line = line_to(end);
+    // Only the last stretch is cast, so that a glass door on the way does not matter.
+    const float run = 2 * near_, start = line.length - run;
+    const float wall =
+        gaps_.range(Vec2<float>{from_.x + start * line.along.x, from_.y + start * line.along.y}, line.along, 2 * run);
+    const float cosine = std::min(1.0F, gap_at(line, start + wall - run) / run), miss = (run - wall) * cosine;
+    const bool is_on_wall = wall > 0 && wall < 2 * run && std::abs(miss) < 0.7F * near_;
+    if (is_on_wall && !std::isnan(last)) {
+      products += miss * last;
+      squares += miss * miss;
+      ++count;
+    }
+    last = is_on_wall ? miss : NAN;
+  }
+  // Some of the beams' own noise is left too.
+  return count < 8 ? square(near_ / 4) : (products + 5 * squares / ends.size()) / count;
+}
+
+}  // namespace myriad
