@@ -9,8 +9,8 @@ namespace myriad {
 
 class Bag::Impl {
  public:
-  Impl(const std::filesystem::path& path, std::function<bool(const Topic&)> wanted)
-      : ledger_(path, std::move(wanted)), files_(bag_files(path, ledger_)), unpacker_(ledger_.allowance()) {
+  Impl(const std::filesystem::path& path, std::function<bool(const Topic&)> wanted, MessageOrder order)
+      : ledger_(path, std::move(wanted), order), files_(bag_files(path, ledger_)), unpacker_(ledger_.allowance()) {
     for (const auto& file : files_) {
       std::error_code missing;
       const auto size = file_size(file, missing);
@@ -93,8 +93,8 @@ class Bag::Impl {
   Unpacker unpacker_;
 };
 
-Bag::Bag(const std::filesystem::path& path, std::function<bool(const Topic&)> wanted)
-    : impl_(std::make_unique<Impl>(path, std::move(wanted))) {}
+Bag::Bag(const std::filesystem::path& path, std::function<bool(const Topic&)> wanted, MessageOrder order)
+    : impl_(std::make_unique<Impl>(path, std::move(wanted), order)) {}
 Bag::Bag(Bag&&) noexcept = default;
 Bag& Bag::operator=(Bag&&) noexcept = default;
 Bag::~Bag() = default;

@@ -30,11 +30,15 @@ struct BagMessage {
 /// Whether a path is a ROS 1 bag, a ROS 2 bag's folder, its metadata.yaml, or one of its storage files.
 bool is_bag(const std::filesystem::path& path);
 
+/// By the recorder's clock, or as they stand in the files. Only the second survives a clock that is set back.
+enum class MessageOrder : std::uint8_t { by_time, as_stored };
+
 /// Streams a bag's messages in the order of their recording. Only its index, at 24 bytes a chunk, grows with its size.
 class Bag {
  public:
   /// Messages of topics that are not `wanted` are passed over, unread where the format allows. Throws InputError.
-  Bag(const std::filesystem::path& path, std::function<bool(const Topic&)> wanted);
+  Bag(const std::filesystem::path& path, std::function<bool(const Topic&)> wanted,
+      MessageOrder order = MessageOrder::by_time);
   Bag(Bag&&) noexcept;
   Bag& operator=(Bag&&) noexcept;
   ~Bag();

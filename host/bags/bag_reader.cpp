@@ -73,9 +73,13 @@ BagReader::BagReader(Survey survey, const BagSettings& settings)
     topics.insert(lidar.scans.topic);
     follow(lidar.mount, false);
   }
-  bag_.emplace(survey_.path, [topics](const Topic& topic) {
+  const auto is_wanted = [topics](const Topic& topic) {
     return topics.contains(topic.name) && kind_of(topic) != MessageKind::other;
-  });
+  };
+  // Sorting joins topics that were written one after another, but it would mix what came before and after a step.
+  const bool is_set_back = std::ranges::any_of(
+      choice_.lidars, [&](const ChosenLidar& lidar) { return survey_.lidars.at(lidar.scans).is_clock_set_back; });
+  bag_.emplace(survey_.path, is_wanted, is_set_back ? MessageOrder::as_stored : MessageOrder::by_time);
 
   first_ = find_entry();
   if (first_) return;

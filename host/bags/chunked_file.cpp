@@ -6,7 +6,10 @@
 namespace myriad {
 
 ChunkedFile::ChunkedFile(std::unique_ptr<FileBytes> bytes, Ledger& ledger)
-    : StorageFile(std::move(bytes), ledger), file_(this->bytes().stream()), unpacker_(ledger.allowance()) {}
+    : StorageFile(std::move(bytes), ledger),
+      file_(this->bytes().stream()),
+      unpacker_(ledger.allowance()),
+      messages_(ledger.order()) {}
 
 std::optional<BagMessage> ChunkedFile::next() {
   try {
@@ -75,7 +78,7 @@ void ChunkedFile::read_index(std::uint64_t offset, std::uint64_t chunks) {
   const auto overlap = [](const IndexEntry& a, const IndexEntry& b) { return b.first_time < a.last_time; };
   const auto anywhere = [&](auto is_so) { return std::ranges::adjacent_find(route_, is_so) != route_.end(); };
   const bool sound = has_channels() && route_.size() >= chunks && !anywhere(repeated);
-  if (!sound || !anywhere(overlap)) route_ = std::vector<IndexEntry>();
+  if (!sound || !anywhere(overlap) || ledger().order() == MessageOrder::as_stored) route_ = std::vector<IndexEntry>();
   std::ranges::stable_sort(route_, {}, &IndexEntry::first_time);
 }
 

@@ -17,8 +17,8 @@ class Ledger {
     bool wanted;
   };
 
-  Ledger(const std::filesystem::path& bag, std::function<bool(const Topic&)> wanted)
-      : bag_{bag}, wanted_(std::move(wanted)), allowance_(bag_) {}
+  Ledger(const std::filesystem::path& bag, std::function<bool(const Topic&)> wanted, MessageOrder order)
+      : bag_{bag}, wanted_(std::move(wanted)), order_(order), allowance_(bag_) {}
 
   /// The same entry for the same topic, in whichever file. It lives as long as the ledger.
   Entry& enter(std::string_view name, std::string_view type, std::string_view serialization);
@@ -31,11 +31,13 @@ class Ledger {
   void lose(const Place& place, const std::string& what);
   std::vector<std::string> losses() const;
 
+  MessageOrder order() const { return order_; }
   Allowance& allowance() { return allowance_; }
 
  private:
   Place bag_;
   std::function<bool(const Topic&)> wanted_;
+  MessageOrder order_;
   Allowance allowance_;
   std::map<std::tuple<std::string, std::string, Serialization>, Entry> entries_;
   std::vector<std::string> traits_, losses_;

@@ -88,8 +88,8 @@ class SqliteFile : public StorageFile {
       }
     }
     messages_ = prepare(fmt::format(
-        "SELECT topic_id, timestamp, CASE WHEN topic_id IN ({}) THEN data END FROM messages ORDER BY timestamp, rowid",
-        wanted));
+        "SELECT topic_id, timestamp, CASE WHEN topic_id IN ({}) THEN data END FROM messages ORDER BY {}rowid", wanted,
+        ledger.order() == MessageOrder::by_time ? "timestamp, " : ""));
     // The last row of a damaged file may be out of reach, which costs only the measure of progress.
     if (const Statement last = prepare("SELECT max(rowid) FROM messages"); sqlite3_step(last.get()) == SQLITE_ROW) {
       rows_ = sqlite3_column_double(last.get(), 0);

@@ -45,14 +45,15 @@ void add(Survey& survey, const BagMessage& message) {
 
 void LidarSummary::add(const Scan& scan) {
   if (returns == 0) example = scan;
-  stamps.add(scan.time);
+  is_clock_set_back = stamps.add(scan.time) || is_clock_set_back;
   beams += scan.ranges.size();
   returns += std::ranges::count_if(scan.ranges, [&](float range) { return scan.is_return(range); });
 }
 
 Survey::Survey(std::filesystem::path location, Topics counted) : path(std::move(location)) {
-  Bag bag(path,
-          [counted](const Topic& topic) { return counted == Topics::all || kind_of(topic) != MessageKind::other; });
+  Bag bag(
+      path, [counted](const Topic& topic) { return counted == Topics::all || kind_of(topic) != MessageKind::other; },
+      MessageOrder::as_stored);
   Tally bad;
   while (const auto message = bag.next()) {
     Stamps& of_topic = topics[message->topic->name].recorded;

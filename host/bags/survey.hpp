@@ -22,6 +22,8 @@ struct LidarSummary {
   Scan example;  ///< The first that has a return, or else the last.
   std::size_t beams = 0, returns = 0;
 
+  bool is_clock_set_back = false;
+
   void add(const Scan& scan);
 };
 

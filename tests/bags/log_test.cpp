@@ -323,6 +323,15 @@ TEST(BagTime, AClockThatIsSetBackGetsOneWarningAndMixesNothing) {
   }
 }
 
+TEST(BagTime, NoContainerSortsTheTwoSidesOfAClocksStepTogether) {
+  for (const char* name : {"set_back.bag", "set_back.mcap", "set_back"}) {
+    const Reading read(bags / name);
+    ASSERT_EQ(read.entries.size(), 40) << name;
+    for (int i = 0; i < 40; ++i) EXPECT_NEAR(read.entries[i].odom_from_base.x, 0.05 * i, 1e-5) << name;
+    EXPECT_THAT(read.warnings, ElementsAre(AllOf(HasSubstr("clock"), HasSubstr("1700000002.4"))));
+  }
+}
+
 TEST(BagTime, ACarmenLogsClockMayBeSetBackToo) {
   const Scratch scratch;
   std::vector<LogEntry> entries = Reading(long_drive(3)).entries;

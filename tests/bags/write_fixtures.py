@@ -37,6 +37,7 @@ class Drive:
     steps: int = 12
     beams: int = 36
     image_side: int = 8
+    set_back: bool = False  # All clocks, by 2 s after 2.5 s.
 
     def __post_init__(self):
         self.store = get_typestore(Stores.ROS1_NOETIC if self.ros == 1 else Stores.ROS2_HUMBLE)
@@ -87,6 +88,7 @@ class Drive:
         serialize = self.store.serialize_ros1 if self.ros == 1 else self.store.serialize_cdr
         for step in range(self.steps):
             time, x = 1_700_000_000 * 10**9 + step * 10**8, 0.05 * (step % 50)
+            time -= 2 * 10**9 if self.set_back and step >= 25 else 0
             messages = {"/tf_static": self.tf(time, "base_link", "laser", 0.1)} if step == 0 else {}
             messages["/tf"] = self.tf(time, "odom", "base_link", x)
             messages["/odom"] = self.odometry(time, x)
@@ -179,6 +181,11 @@ def write_fixtures(folder):
     # As when topics are added to a finished bag.
     for drive, write, name in ((one, write_ros1, "ros1_by_topic.bag"), (two, write_mcap, "by_topic.mcap")):
         write(folder / name, drive, "LZ4", messages=sorted(drive))
+
+    stepping = {"steps": 40, "beams": 4, "image_side": 0, "set_back": True}
+    write_ros1(folder / "set_back.bag", Drive(ros=1, **stepping), "LZ4")
+    write_mcap(folder / "set_back.mcap", Drive(ros=2, **stepping), "ZSTD")
+    write_ros2(folder / "set_back", Drive(ros=2, **stepping), "SQLITE3", "FILE")
 
     # Each part numbers its channels in its own way.
     (folder / "split").mkdir()
