@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "bags/stamps.hpp"
+#include "formats/stamps.hpp"
 
 namespace myriad {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "bags/messages.hpp"
-#include "bags/stamps.hpp"
+#include "formats/stamps.hpp"
 
 namespace myriad {
 

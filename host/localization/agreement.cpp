@@ -30,8 +30,7 @@ float Viewpoint::gap_at(const SightLine& line, float length) const {
 }
 
 bool Viewpoint::meets_wall(Vec2<float> along, float reach, float aside) const {
-  return reach > 0 &&
-         gaps_.range(Vec2<float>{from_.x - aside * along.y, from_.y + aside * along.x}, along, reach) < 0.999F * reach;
+  return gaps_.is_blocked(Vec2<float>{from_.x - aside * along.y, from_.y + aside * along.x}, along, reach);
 }
 
 Agreement Viewpoint::agreement(const BeamEnds& ends) const {
@@ -61,7 +60,7 @@ BeamEnds Viewpoint::without_clutter(const BeamEnds& ends, float position_sd, flo
   return kept;
 }
 
-double Viewpoint::shared_variance(const BeamEnds& ends) const {
+Misfit Viewpoint::misfit(const BeamEnds& ends) const {
   double products = 0, squares = 0, count = 0, last = NAN;
   for (const auto& end : thinned(ends, probes)) {
     const SightLine line = line_to(end);
@@ -78,8 +77,8 @@ double Viewpoint::shared_variance(const BeamEnds& ends) const {
     }
     last = is_on_wall ? miss : NAN;
   }
-  // Some of the beams' own noise is left too.
-  return count < 8 ? square(near_ / 4) : (products + 5 * squares / ends.size()) / count;
+  if (count < 8) return {square(near_ / 4)};
+  return {products / count, squares / count / ends.size()};
 }
 
 }  // namespace myriad

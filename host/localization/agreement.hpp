@@ -13,6 +13,13 @@ struct Agreement {
   double score() const { return on_walls - through_walls; }
 };
 
+/// How far the beams that end on walls miss them, as variances in square metres.
+struct Misfit {
+  double shared =
+      0;           ///< What neighbouring beams have in common, as on a wall that is mapped askew. It may be negative.
+  double own = 0;  ///< What is left of each beam's own noise, once it is averaged over the scan.
+};
+
 /// A lidar on a robot at some pose in the grid's frame. `gaps` must be in the host's memory.
 class Viewpoint {
  public:
@@ -25,9 +32,7 @@ class Viewpoint {
   /// toward some wall that they have not met.
   BeamEnds without_clutter(const BeamEnds& ends, float position_sd, float yaw_sd) const;
 
-  /// The variance, in square metres, of the error that neighbouring beams share. Noise of their own averages out over
-  /// a scan; a wall that is mapped askew does not.
-  double shared_variance(const BeamEnds& ends) const;
+  Misfit misfit(const BeamEnds& ends) const;
 
  private:
   SightLine line_to(Vec2<float> end) const;

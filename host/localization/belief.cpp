@@ -17,10 +17,10 @@ constexpr double least_trust = 0.1, full_travel = 4;  ///< Trust in a scan grows
 
 /// The cloud is as wide as the settings' caution makes it, whether the map is exact or smeared. This scales it to the
 /// errors that the scans show. Directions in which they say little, as along a corridor, keep the cloud's width.
-Eigen::Matrix3d calibrated(const Eigen::Matrix3d& cloud, double shared_variance,
+Eigen::Matrix3d calibrated(const Eigen::Matrix3d& cloud, const Misfit& misfit,
                            const LocalizerSettings::Sensor& sensor) {
-  // The first term is the sampling's own error. The factor is measured, on simulated and on real runs.
-  const double scale = 0.01 + 14 * std::max(0.0, shared_variance) / square(sensor.sigma);
+  // The first term is the sampling's own error. The factors are measured, on simulated and on real runs.
+  const double scale = 0.01 + (13 * std::max(0.0, misfit.shared) + 80 * misfit.own) / square(sensor.sigma);
   const Eigen::DiagonalMatrix<double, 3> in_metres(1, 1, typical_range);
   Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> axes;
   axes.computeDirect(in_metres * cloud * in_metres);
@@ -53,8 +53,9 @@ bool Belief::follow(const Sweep& sweep, const Milestone& now, Sensing& sensing) 
   stepped_ = weighed_[sweep.scan.lidar] = now;
   const std::size_t bins = summarize();
   if (is_sure_) searched_.reset();
-  const double shared = sensing.view(sweep, modes_.front().mean).shared_variance(sweep.ends);
-  shared_variance_ += std::max(0.1, 1.0 / ++steps_) * (shared - shared_variance_);
+  const Misfit misfit = sensing.view(sweep, modes_.front().mean).misfit(sweep.ends);
+  const double rate = std::max(0.07, 1.0 / ++steps_);
+  misfit_ = {std::lerp(misfit_.shared, misfit.shared, rate), std::lerp(misfit_.own, misfit.own, rate)};
   if (!settings_.particles) adapt_count(bins);
   return true;
 }
@@ -108,7 +109,7 @@ void Belief::adapt_count(std::size_t bins) {
 std::vector<Mode> Belief::modes(const Milestone& now, std::size_t most) const {
   std::vector<Mode> modes(modes_.begin(), modes_.begin() + std::min(most, modes_.size()));
   for (Mode& mode : modes) {
-    mode.covariance = calibrated(mode.covariance, shared_variance_, settings_.sensor);
+    mode.covariance = calibrated(mode.covariance, misfit_, settings_.sensor);
     mode = carried(mode, now);
   }
   return modes;

@@ -54,7 +54,7 @@ class Belief {
   bool is_sure_ = false;
   double ess_ = 0;
   std::size_t steps_ = 0;
-  double shared_variance_ = 0;  ///< Of the beams' errors, over the last few steps.
+  Misfit misfit_;  ///< Over the last few steps.
 };
 
 }  // namespace myriad

@@ -14,7 +14,9 @@ bool is_suspect(const Agreement& scan) {
   return scan.through_walls > 0.05 + 0.2 * scan.on_walls || scan.on_walls < 0.3;
 }
 
-bool is_contradicted(const Agreement& scan) { return scan.through_walls > 0.1 + 0.6 * scan.on_walls; }
+bool is_contradicted(const Agreement& scan) {
+  return scan.through_walls > 0.1 + 0.6 * scan.on_walls || scan.on_walls < 0.1;
+}
 
 void approach(double& mean, double value, double rate) { mean += rate * (value - mean); }
 

@@ -29,10 +29,11 @@ std::string Events::remainder(std::size_t shown) const {
 void EventFinder::add(const ScanRecord& record) {
   const PoseEstimate& estimate = record.estimate;
   const Pose2& pose = estimate.map_from_base;
-  if (scans_ == 0) first_time_ = record.time, map_from_base_ = pose, odom_from_base_ = record.odom_from_base;
+  stamps_.add(record.time);
+  if (scans_ == 0) map_from_base_ = pose, odom_from_base_ = record.odom_from_base;
   const Pose2 step = estimate.odometry_jumped ? Pose2{} : inverse(odom_from_base_) * record.odom_from_base;
   const Pose2 driven_to = map_from_base_ * step;
-  progress_ = {record.time - first_time_, progress_.metres + std::hypot(step.x, step.y)};
+  progress_ = {stamps_.elapsed(), progress_.metres + std::hypot(step.x, step.y)};
   map_from_base_ = pose;
   odom_from_base_ = record.odom_from_base;
   RunEvent here{RunEvent::Kind::lost, scans_++, record.time, progress_, pose};

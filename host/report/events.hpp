@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/stamps.hpp"
 #include "report/point.hpp"
 #include "report/scan_record.hpp"
 
@@ -76,7 +77,7 @@ class EventFinder {
   std::optional<Search> search_ = Search{};
   Progress progress_;
   std::size_t scans_ = 0;
-  double first_time_ = 0;
+  Stamps stamps_;
   Pose2 map_from_base_, odom_from_base_;  // At the last scan.
 };
 

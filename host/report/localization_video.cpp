@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/stamps.hpp"
 #include "report/localization_scene.hpp"
 
 namespace myriad {
@@ -28,7 +29,7 @@ struct LocalizationVideo::Film {
   std::function<void(const cv::Mat&)> play;
   LocalizationScene scene;
   double interval;  // Seconds of log from one frame to the next.
-  std::optional<double> start_time;
+  Stamps stamps;
   double seconds = 0, next_frame = 0;  // Since the start.
   int slow_updates_left = slow_updates;
   bool slow = false, is_tracking = false;
@@ -48,8 +49,8 @@ void LocalizationVideo::add_prior(std::span<const Pose2> cloud, std::size_t part
 
 void LocalizationVideo::add(const ScanRecord& record) {
   Film& film = *film_;
-  if (!film.start_time) film.start_time = record.time;
-  film.seconds = record.time - *film.start_time;
+  film.stamps.add(record.time);
+  film.seconds = film.stamps.elapsed();
   film.is_tracking = record.estimate.status == Status::tracking;
   film.slow = record.estimate.updated && !film.is_tracking && film.slow_updates_left > 0;
   film.scene.add(record);

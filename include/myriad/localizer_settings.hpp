@@ -57,7 +57,7 @@ struct LocalizerSettings {
   struct Beam {
     double hit_share = 0.7, short_share = 0.15, max_share = 0.05, random_share = 0.1;
     double short_rate = 0.1;
-    std::size_t table_megabytes = 1024;
+    std::size_t table_megabytes = 256;
   } beam{};
 
   struct Search {

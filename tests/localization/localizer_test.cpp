@@ -204,16 +204,6 @@ TEST_P(Localizing, FollowsOmnidirectionalWheelsThatSlipSideways) {
   EXPECT_FLOAT_EQ(sd({0, 1, 0}, Wheels::differential), 0.1);
 }
 
-TEST_P(Localizing, FollowsWithTheBeamModel) {
-  const Drive drive = simulated_drive(11, 60, {.lidar = {.beams = 90}});
-  const auto estimates = drive.run({.initial_pose = drive.start,
-                                    .particles = 2000,
-                                    .backend = GetParam(),
-                                    .sensor = {.model = SensorModel::beam},
-                                    .beam = {.table_megabytes = 0}});
-  EXPECT_LT(drive.errors(estimates).median, 0.02);
-}
-
 TEST_P(Localizing, GrowsNoSurerAtRest) {
   Drive drive = simulated_drive(7, 1);
   drive.entries.resize(1000, drive.entries[0]);

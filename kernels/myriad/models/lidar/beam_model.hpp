@@ -71,11 +71,6 @@ struct Rays {
     }
   };
 
-  template <class Number, class Real>
-  MYRIAD_FN static Vec2<Real> turned(Vec2<Number> point, Vec2<Real> facing) {
-    return {facing.x * point.x - facing.y * point.y, facing.y * point.x + facing.x * point.y};
-  }
-
   template <class Real>
   MYRIAD_FN Real likelihood(const Ray& ray, Real wall) const {
     constexpr float negligible = -60;  // Lower powers would be denormal, which a CPU is slow at.

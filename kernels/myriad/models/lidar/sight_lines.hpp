@@ -5,11 +5,6 @@
 
 namespace myriad {
 
-template <class Number, class Real>
-MYRIAD_FN Vec2<Real> turned(Vec2<Number> point, Vec2<Real> facing) {
-  return {facing.x * point.x - facing.y * point.y, facing.y * point.x + facing.x * point.y};
-}
-
 /// A stretch from the lidar that a beam has shown to be clear, in the robot's frame and in metres.
 struct SightLine {
   Vec2<float> along;
@@ -35,8 +30,7 @@ struct SightLines {
     Real sum(0);
     for (std::uint32_t i = 0; i < lines.size; ++i) {
       const SightLine line = lines[i];
-      sum -=
-          select(gaps.range(from, turned(line.along, facing), line.length) < 0.999F * line.length, Real(nats), Real(0));
+      sum -= select(gaps.is_blocked(from, turned(line.along, facing), line.length), Real(nats), Real(0));
     }
     return sum;
   }

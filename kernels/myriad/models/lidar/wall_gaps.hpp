@@ -23,6 +23,12 @@ MYRIAD_FN Real byte_at(const std::uint8_t* bytes, IndexOf<Real> offset) {
   return from_lanes<Real>([&](int lane) { return static_cast<float>(values[lane]); });
 }
 
+/// A vector in the robot's frame, in that of the grid.
+template <class Number, class Real>
+MYRIAD_FN Vec2<Real> turned(Vec2<Number> point, Vec2<Real> facing) {
+  return {facing.x * point.x - facing.y * point.y, facing.y * point.x + facing.x * point.y};
+}
+
 /// How far each cell's centre is from the nearest wall's. A ray may advance by nearly that much at once.
 struct WallGaps {
   static constexpr float per_cell = 4;  ///< The table's units in a cell. It holds 0 in a wall.
@@ -51,7 +57,12 @@ struct WallGaps {
     return min(cells_to_wall(in_cells(from), along, reach * cells_per_metre) * (1 / cells_per_metre), reach);
   }
 
-  /// The same in the table's cells, but a ray that meets no wall gives `reach` or more.
+  template <class Real>
+  MYRIAD_FN auto is_blocked(Vec2<Real> from, Vec2<Real> along, float reach) const {
+    return cells_to_wall(in_cells(from), along, reach * cells_per_metre) < reach * cells_per_metre;
+  }
+
+  /// As `range`, in the table's cells, but a ray that meets no wall gives `reach` or more.
   ///
   /// A ray leaps across open space, and near a wall visits every cell on its way (Amanatides and Woo 1987), so it
   /// cannot slip between two that touch at a corner.
