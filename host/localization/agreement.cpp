@@ -52,12 +52,17 @@ Agreement Viewpoint::agreement(const BeamEnds& ends) const {
 
 BeamEnds Viewpoint::without_clutter(const BeamEnds& ends, float position_sd, float yaw_sd) const {
   BeamEnds kept = ends;
+  std::size_t beyond_walls = 0;
   std::erase_if(kept, [&](Vec2<float> end) {
     const SightLine line = line_to(end);
-    const float slack = 0.7F * near_ + position_sd + line.length * yaw_sd;
-    return gap_at(line, line.length) > 0.4F * near_ && !meets_wall(line.along, line.length + slack);
+    if (gap_at(line, line.length) <= 0.4F * near_) return false;
+    const float reach = line.length + 0.7F * near_ + position_sd + line.length * yaw_sd;
+    const float wall = gaps_.range(from_, line.along, 1.01F * reach);
+    beyond_walls += wall < line.length - 2 * near_;
+    return wall > reach;
   });
-  return kept;
+  // Where many beams cross walls, the pose is off, and no judge of what is clutter.
+  return beyond_walls * 5 < ends.size() ? kept : ends;
 }
 
 Misfit Viewpoint::misfit(const BeamEnds& ends) const {

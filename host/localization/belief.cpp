@@ -20,7 +20,9 @@ constexpr double least_trust = 0.1, full_travel = 4;  ///< Trust in a scan grows
 Eigen::Matrix3d calibrated(const Eigen::Matrix3d& cloud, const Misfit& misfit,
                            const LocalizerSettings::Sensor& sensor) {
   // The first term is the sampling's own error. The factors are measured, on simulated and on real runs.
-  const double scale = 0.01 + (13 * std::max(0.0, misfit.shared) + 80 * misfit.own) / square(sensor.sigma);
+  // A beam model's cloud is narrower, and its ranges are rounded.
+  const double model = sensor.model == SensorModel::beam ? 2.5 : 1;
+  const double scale = model * (0.014 + (15 * std::max(0.0, misfit.shared) + 42 * misfit.own) / square(sensor.sigma));
   const Eigen::DiagonalMatrix<double, 3> in_metres(1, 1, typical_range);
   Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> axes;
   axes.computeDirect(in_metres * cloud * in_metres);

@@ -39,8 +39,7 @@ Beams Sensing::among_rivals(const Sweep& sweep, double trust) {
 
 Beams Sensing::following(const Sweep& sweep, double trust, const std::optional<Mode>& expected) {
   if (beam_sensor_) return {.rays = beam_sensor_->rays(sweep.scan, trust)};
-  // Where many beams cross walls, the expected pose is off, and no judge of what is clutter.
-  if (!expected || agreement(sweep, expected->mean).through_walls >= 0.15) return on_field(sweep.ends, field_, trust);
+  if (!expected) return on_field(sweep.ends, field_, trust);
   const Eigen::Vector3f sd = expected->covariance.diagonal().cwiseMax(0).cwiseSqrt().cast<float>();
   return on_field(view(sweep, expected->mean).without_clutter(sweep.ends, std::max(sd.x(), sd.y()), sd.z()), field_,
                   trust);

@@ -1,15 +1,18 @@
 #include "localization/wall_distances.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <span>
+#include <utility>
+#include <vector>
 
 namespace myriad {
 namespace {
 
 constexpr double reach_in_sigmas = 5;  // Beyond it, every field is at its floor.
 constexpr int blur = 2;                // The cells of "unknown" that a soft-edged picture has before its walls.
+constexpr int farthest_code = (1 << 15) - 1;
 
 cv::Mat grown(const cv::Mat& mask, int shape = cv::MORPH_CROSS, int cells = 1) {
   cv::Mat result;
@@ -39,37 +42,66 @@ WallDistances::WallDistances(const OccupancyGrid& map, double widest_sigma) : re
 
   // Without a margin, a beam just past an outer wall would cost more than one just short of it.
   const int margin = 2 + static_cast<int>(reach_in_sigmas * std::max(widest_sigma / resolution_, 1.0));
-  cv::Mat open;
-  cv::copyMakeBorder(~wall_faces(grid(box)), open, margin, margin, margin, margin, cv::BORDER_CONSTANT, 255);
-  cv::distanceTransform(open, cells_, cv::DIST_L2, cv::DIST_MASK_PRECISE);
-  cv::copyMakeBorder(grid(box) == static_cast<int>(Cell::free), is_free_, margin, margin, margin, margin,
-                     cv::BORDER_CONSTANT, 0);
+  reach_ = std::max(margin, static_cast<int>(256 / WallGaps::per_cell));
   corner_ = box.tl() - cv::Point(margin, margin);
+  codes_.create(box.height + 2 * margin, box.width + 2 * margin);
+
+  // On a large map, fresh memory costs more than the arithmetic. So the work is done in overlapping squares.
+  const int side = 8 * reach_, overlap = reach_ + 16, columns = (codes_.cols - 1) / side + 1;
+  cv::parallel_for_(
+      {0, columns * ((codes_.rows - 1) / side + 1)},
+      [&](const cv::Range& squares) {
+        cv::Mat1b open, is_free;
+        cv::Mat1f distances;
+        for (int k = squares.start; k < squares.end; ++k) {
+          const cv::Rect part =
+              cv::Rect(k % columns * side, k / columns * side, side, side) & cv::Rect({}, codes_.size());
+          const cv::Rect around = part + corner_ - cv::Point(overlap, overlap) + cv::Size(2 * overlap, 2 * overlap);
+          const cv::Rect known = around & box, inner({overlap, overlap}, part.size());
+          open.create(around.size());
+          is_free.create(around.size());
+          open = 255;
+          is_free = 0;
+          cv::bitwise_not(wall_faces(grid(known)), open(known - around.tl()));
+          cv::bitwise_and(grid(known) == static_cast<int>(Cell::free), 1, is_free(known - around.tl()));
+          cv::distanceTransform(open, distances, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+          cv::Mat1w codes = codes_(part);
+          cv::Mat(cv::min(distances(inner), reach_))
+              .convertTo(codes, CV_16U, static_cast<double>(farthest_code) / reach_);
+          cv::addWeighted(codes, 2, is_free(inner), 1, 0, codes, CV_16U);
+        }
+      },
+      cv::getNumThreads() * 4.0);
+}
+
+cv::Mat1b WallDistances::tabulate(int step, const std::function<int(double, bool)>& byte_for) const {
+  std::vector<std::uint8_t> byte_at(1 << 16);
+  for (int code = 0; code < 1 << 16; ++code)
+    byte_at[code] = cv::saturate_cast<std::uint8_t>(
+        byte_for(static_cast<double>(code >> 1) * reach_ / farthest_code, code % 2 == 1));
+  cv::Mat1b bytes(codes_.rows / step, codes_.cols / step);
+  cv::parallel_for_({0, bytes.rows}, [&](const cv::Range& rows) {
+    for (int row = rows.start; row < rows.end; ++row) {
+      const std::uint16_t* code = codes_[row * step + step / 2] + step / 2;
+      for (std::uint8_t& byte : std::span(bytes[row], bytes.cols)) byte = byte_at[*std::exchange(code, code + step)];
+    }
+  });
+  return bytes;
 }
 
 FieldBuffer WallDistances::field(const Device& device, double sigma, double floor) const {
   // A wall is known no better than to its cell.
   const double sigma_in_cells = std::max(sigma / resolution_, 0.7);
   // An odd step puts each coarse cell's centre on a fine one's.
-  const int step = 1 + 2 * static_cast<int>(sigma_in_cells / 5);
+  const int step = 1 + 2 * static_cast<int>(sigma_in_cells / 3.5);
 
-  constexpr int most = LikelihoodField::highest_cost, levels = 1024;
-  const double nats = std::log((1 + floor) / floor);
-  std::array<std::uint8_t, levels + 1> cost_at{};
-  for (int level = 0; level <= levels; ++level) {
-    const double likelihood = std::exp(-0.5 * square(reach_in_sigmas * level / levels)) + floor;
-    cost_at[level] = static_cast<std::uint8_t>(std::lround(most * std::log((1 + floor) / likelihood) / nats));
-  }
-
-  const auto levels_per_cell = static_cast<float>(levels / (reach_in_sigmas * sigma_in_cells));
+  constexpr int most = LikelihoodField::highest_cost;
   // People and furniture stand in free space; a beam that ends behind a wall is harder to explain.
-  constexpr std::uint8_t clutter_cost = most * 3 / 5;
-  cv::Mat1b costs(cells_.rows / step, cells_.cols / step);
-  costs.forEach([&](std::uint8_t& cost, const int* at) {
-    const int row = at[0] * step + step / 2, column = at[1] * step + step / 2;
-    const float distance = cells_(row, column);
-    cost = cost_at[static_cast<int>(std::min<float>(distance * levels_per_cell, levels))];
-    if (is_free_(row, column)) cost = std::min(cost, clutter_cost);
+  constexpr int most_if_free = most * 3 / 5;
+  const double nats = std::log((1 + floor) / floor);
+  const cv::Mat1b costs = tabulate(step, [&](double distance, bool is_free) {
+    const double likelihood = std::exp(-0.5 * square(std::min(distance / sigma_in_cells, reach_in_sigmas))) + floor;
+    return std::min(cvRound(most * std::log((1 + floor) / likelihood) / nats), is_free ? most_if_free : most);
   });
 
   TableBuffer table(device, {costs.data, costs.total()}, costs.cols, most);
@@ -81,8 +113,7 @@ FieldBuffer WallDistances::field(const Device& device, double sigma, double floo
 }
 
 GapsBuffer WallDistances::gaps(const Device& device) const {
-  cv::Mat1b bytes;
-  cells_.convertTo(bytes, CV_8U, WallGaps::per_cell);
+  const cv::Mat1b bytes = tabulate(1, [](double distance, bool) { return cvRound(distance * WallGaps::per_cell); });
   // Whatever lies outside is no nearer to a wall than the rim is.
   std::uint8_t outside = UINT8_MAX;
   for (const cv::Mat1b& side : {bytes.row(0), bytes.row(bytes.rows - 1), bytes.col(0), bytes.col(bytes.cols - 1)})

@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <opencv2/core/mat.hpp>
 
 #include "myriad/buffer.hpp"
@@ -31,10 +32,13 @@ class WallDistances {
   GapsBuffer gaps(const Device& device) const;
 
  private:
+  /// One byte for each `step`-th cell each way, from its distance in cells and whether it is free.
+  cv::Mat1b tabulate(int step, const std::function<int(double, bool)>& byte_for) const;
+
   double resolution_;
-  cv::Point corner_;  ///< The grid's cell at which `cells_` starts.
-  cv::Mat1f cells_;
-  cv::Mat1b is_free_;
+  int reach_;         ///< In cells. Greater distances count as this.
+  cv::Point corner_;  ///< The grid's cell at which `codes_` starts.
+  cv::Mat1w codes_;   ///< The distance as a share of the reach in 15 bits, then whether the cell is free.
 };
 
 }  // namespace myriad
