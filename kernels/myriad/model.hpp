@@ -69,6 +69,33 @@ concept HasConstMoveReturningState = (std::same_as<ControlOf<M>, NoControl> &&
   { model.move(state, control, random) } -> std::same_as<StateOf<M, Real>>;
 };
 
+/// A reading that is Gaussian about `mean`.
+template <class Real, class Sd = float>
+struct Normal {
+  Real mean;
+  Sd sd;
+  bool is_angle = false;  ///< Then its misses are taken within half a turn.
+};
+template <class Real, class Sd, class... Rest>
+Normal(Real, Sd, Rest...) -> Normal<Real, Sd>;
+
+/// The log density of a reading. NaN stands for a missing one, which says nothing.
+template <class Real, class Sd>
+MYRIAD_FN Real log_density(const Normal<Real, Sd>& expected, float reading) {
+  if (std::isnan(reading)) return Real(0);
+  const Real miss = reading - expected.mean;
+  return log_normal(expected.is_angle ? Real(wrap_angle(miss)) : miss, 0.0F, expected.sd);
+}
+
+/// The same for independent readings, which are a struct or an array of as many floats.
+template <class Real, class Sd, std::size_t Count>
+MYRIAD_FN Real log_density(const std::array<Normal<Real, Sd>, Count>& expected, const auto& readings) {
+  const auto values = bytes_as<std::array<float, Count>>(readings);
+  Real sum(0);
+  for (std::size_t k = 0; k < Count; ++k) sum += log_density(expected[k], values[k]);
+  return sum;
+}
+
 template <class M>
 concept DeclaresMeasurementType = requires {
   typename M::Measurement;
@@ -80,6 +107,17 @@ concept HasConstLogLikelihood = requires(const M& model, StateOf<M, Real> state,
   { model.log_likelihood(state, z) } -> std::convertible_to<Real>;
 };
 
+/// In its place, `expect(state) const` may give the `Normal` that a state would read, or a `std::array` of them. Only
+/// such a model serves the Gaussian filters too.
+template <class M, class Real = float>
+concept HasConstExpectReturningNormals =
+    !HasConstLogLikelihood<M> && requires(const M& model, StateOf<M, Real> state, const typename M::Measurement& z) {
+  log_density(model.expect(state), z);
+};
+
+template <class M, class Real = float>
+concept WeighsMeasurements = HasConstLogLikelihood<M, Real> || HasConstExpectReturningNormals<M, Real>;
+
 /// The model and its inputs travel to the GPU as bytes, so they hold a `Span` or a `LookupTable`, never a container.
 template <class M>
 concept ModelAndInputsArePlainValues = std::is_trivially_copyable_v<M> && std::is_trivially_copyable_v<ControlOf<M>> &&
@@ -88,13 +126,13 @@ concept ModelAndInputsArePlainValues = std::is_trivially_copyable_v<M> && std::i
 
 template <class M>
 concept Model = HasConstInitialTakingRandom<M> && StateIsStructOfFloats<M> && HasConstMoveReturningState<M> &&
-    DeclaresMeasurementType<M> && HasConstLogLikelihood<M> && ModelAndInputsArePlainValues<M>;
+    DeclaresMeasurementType<M> && WeighsMeasurements<M> && ModelAndInputsArePlainValues<M>;
 
 /// Whether a model is written for any number type, and so runs on this one.
 template <class M, class Real>
 concept RunsOn =
     (sizeof(StateOf<M, Real>) == dimension<M> * sizeof(Real)) &&
-    HasConstInitialTakingRandom<M, Real>&& HasConstMoveReturningState<M, Real>&& HasConstLogLikelihood<M, Real>;
+    HasConstInitialTakingRandom<M, Real>&& HasConstMoveReturningState<M, Real>&& WeighsMeasurements<M, Real>;
 
 /// A state as the engine sees it.
 template <class M, class Real = float>
@@ -108,6 +146,15 @@ MYRIAD_FN FieldsOf<M, Real> fields_of(const State& state) {
   FieldsOf<M, Real> fields;
   for (int d = 0; d < dimension<M>; ++d) fields[d] = numbers[d];
   return fields;
+}
+
+template <class M>
+MYRIAD_FN auto log_likelihood(const M& model, const auto& state, const typename M::Measurement& measurement) {
+  if constexpr (HasConstLogLikelihood<M>) {
+    return model.log_likelihood(state, measurement);
+  } else {
+    return log_density(model.expect(state), measurement);
+  }
 }
 
 /// The state in its usual range. A model with angles has `State wrap(state) const`, which brings them within half a

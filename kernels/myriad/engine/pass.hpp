@@ -103,7 +103,7 @@ MYRIAD_FN Weights<Real> weigh(const Pass<M>& pass, std::uint32_t first, const Fi
 
   Real likelihood = zero;
   if (pass.measures) {
-    likelihood += 1.44269504F * Real(pass.model.log_likelihood(bytes_as<StateOf<M, Real>>(fields), pass.measurement));
+    likelihood += 1.44269504F * Real(log_likelihood(pass.model, bytes_as<StateOf<M, Real>>(fields), pass.measurement));
   }
   const auto is_valid = likelihood < infinity;
   const Real predicted = select(!is_padding && zero == 0.0F, pass.tempering * carried, -infinity);
