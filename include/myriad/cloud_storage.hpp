@@ -7,11 +7,11 @@
 
 namespace myriad::engine {
 
-/// Owns the arrays of a `Cloud`, in one allocation.
+/// Owns the arrays of a `Cloud`, or of one for each of some filters, in one allocation.
 template <int D>
 class CloudStorage {
  public:
-  explicit CloudStorage(const Device& device) : bytes_(device) {}
+  explicit CloudStorage(const Device& device, std::size_t filters = 1) : bytes_(device), filters_(filters) {}
 
   /// How much more memory a cloud of `count` would take than this one holds.
   std::size_t growth_for(std::uint32_t count) const {
@@ -34,7 +34,7 @@ class CloudStorage {
 
  private:
   /// Points the cloud's arrays into `memory`, if there is any, and returns the bytes that they take.
-  static std::size_t lay_out(Cloud<D>& cloud, std::uint32_t count, std::byte* memory) {
+  std::size_t lay_out(Cloud<D>& cloud, std::uint32_t count, std::byte* memory) const {
     constexpr std::size_t line = 128;
     const std::size_t tiles = tiles_for(count);
     cloud.count = count;
@@ -43,7 +43,7 @@ class CloudStorage {
     std::size_t used = 0;
     const auto place = [&]<class T>(T*& array, std::size_t size) {
       if (memory) array = reinterpret_cast<T*>(memory + used);
-      used += (size * sizeof(T) + line - 1) / line * line;
+      used += (filters_ * size * sizeof(T) + line - 1) / line * line;
     };
     place(cloud.fields, D * cloud.stride);
     place(cloud.log2_weight, cloud.stride);
@@ -56,6 +56,7 @@ class CloudStorage {
   }
 
   Buffer<std::byte> bytes_;
+  std::size_t filters_;
   Cloud<D> cloud_{};
 };
 

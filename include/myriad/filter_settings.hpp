@@ -1,4 +1,5 @@
 #pragma once
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,6 +19,11 @@ struct FilterSettings {
   Resampling resampling = Resampling::systematic;
   double resample_below = 0.5;  ///< The ESS's share of the count. 1 resamples at every step, 0 only on request.
 };
+
+/// The ESS below which a pass starts by resampling.
+inline double ess_to_resample(const FilterSettings& settings) {
+  return settings.resample_below == 1 ? HUGE_VAL : settings.resample_below * static_cast<double>(settings.particles);
+}
 
 /// Throws an InputError if a value is out of range.
 void check(const FilterSettings& settings);

@@ -6,32 +6,20 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "myriad/annealing.hpp"
 #include "myriad/buffer.hpp"
 #include "myriad/cloud_storage.hpp"
+#include "myriad/engine/combine.hpp"
 #include "myriad/engine/executors.hpp"
+#include "myriad/estimate.hpp"
 #include "myriad/filter_settings.hpp"
+#include "myriad/lineage.hpp"
 #include "myriad/model.hpp"
 
 namespace myriad {
-
-template <class State, int D = sizeof(State) / sizeof(float)>
-struct Estimate {
-  /// In the order of the state's fields. Of a state with over 16, only the variances are kept.
-  using Covariance =
-      std::conditional_t<engine::is_wide<D>, Eigen::DiagonalMatrix<double, D>, Eigen::Matrix<double, D, D>>;
-
-  State mean;
-  Covariance covariance;
-  double ess;           ///< The effective sample size.
-  double log_evidence;  ///< Of all measurements since the start.
-  std::size_t invalid;  ///< Particles that the last call gave no weight, as their state or likelihood was NaN.
-  bool rejected;        ///< No particle explained the last measurement, so this is the prediction.
-};
 
 /// One round of annealing (Deutscher and Reid 2005).
 template <class State>
@@ -60,6 +48,7 @@ class ParticleFilter {
         threads_(thread_count(settings.threads)),
         current_(*device_),
         next_(*device_),
+        lineage_(*device_),
         sample_(*device_),
         factor_(*device_) {
     restart(settings.particles);
@@ -128,24 +117,44 @@ class ParticleFilter {
   }
 
   /// Waits for the queued work.
-  Estimate<State> estimate() const {
-    const auto last = summary();
-    constexpr int rows = dimension<M>, columns = engine::is_wide<rows> ? 1 : rows;
-    return {bytes_as<State>(last.mean),
-            typename Estimate<State>::Covariance(Eigen::Matrix<double, rows, columns>(last.covariance.data())),
-            last.ess,
-            last.log_evidence,
-            last.invalid,
-            last.rejected};
+  Estimate<State> estimate() const { return Estimate<State>::from(summary()); }
+
+  /// From now on, keeps the clouds of so many predictions, for looking back.
+  void remember(std::size_t steps) {
+    const std::size_t each = engine::CloudStorage<dimension<M>>(*device_).growth_for(settings_.particles);
+    require_memory(*device_, std::min(steps, SIZE_MAX / each) * each,
+                   "lag: " + std::to_string(steps) + " steps of " + std::to_string(settings_.particles) + " particles");
+    lineage_.set_depth(steps);
   }
 
-  /// `count` equally weighted draws from the belief, in the cloud's order. Taking them changes nothing.
-  std::vector<State> sample(std::size_t count) const {
+  /// How many steps back `smoothed` and `sample` can look now.
+  std::size_t remembered() const { return lineage_.steps(); }
+
+  /// Fixed-lag smoothing: the state so many predictions ago, given all measurements. The mean and the covariance are
+  /// those of the ancestors of some draws; the further back, the fewer distinct ones are left.
+  Estimate<State> smoothed(std::size_t steps_back, std::size_t draws = 1 << 14) const {
+    auto last = summary();
+    if (steps_back == 0) return Estimate<State>::from(last);
+    const auto states = sample(std::clamp<std::size_t>(draws, 1, size()), steps_back);
+    const auto centre = bytes_as<FieldsOf<M>>(states.front());
+    engine::Moments<double, dimension<M>> moments{};
+    for (const State& state : states) {
+      std::array<double, dimension<M>> offset;
+      std::ranges::copy(offset_from(centre, state), offset.begin());
+      moments.add(1, offset);
+    }
+    engine::describe(model_, centre, moments, last);
+    return Estimate<State>::from(last);
+  }
+
+  /// `count` equally weighted draws from the belief, in the cloud's order, or their ancestors so many predictions ago.
+  /// Taking them changes nothing.
+  std::vector<State> sample(std::size_t count, std::size_t steps_back = 0) const {
     if (count == 0) return {};
     check({.particles = count});
     const engine::Draws draws{Resampling::systematic, static_cast<std::uint32_t>(count), {settings_.seed, passes_}};
     State* const states = sample_.resize(count);
-    on_back_end([&](auto executor) { executor.sample(cloud(), draws, states); });
+    on_back_end([&](auto executor) { executor.sample(cloud(), draws, lineage_.links(steps_back), states); });
     return copy_to_host(*device_, states, count);
   }
 
@@ -155,10 +164,9 @@ class ParticleFilter {
  private:
   engine::Pass<M> make_pass(engine::Motion motion) const {
     const auto count = static_cast<std::uint32_t>(settings_.particles);
-    const bool always = must_resample_ || settings_.resample_below == 1;
     return {.model = model_,
             .draws = {settings_.resampling, count, {settings_.seed, passes_}},
-            .resample_below = always ? HUGE_VAL : settings_.resample_below * count,
+            .resample_below = must_resample_ ? HUGE_VAL : ess_to_resample(settings_),
             .motion = motion};
   }
 
@@ -169,14 +177,18 @@ class ParticleFilter {
     return pass;
   }
 
+  FieldsOf<M> offset_from(const FieldsOf<M>& centre, const State& state) const {
+    auto fields = bytes_as<FieldsOf<M>>(state);
+    for (int d = 0; d < dimension<M>; ++d) fields[d] -= centre[d];
+    return wrap(model_, fields);
+  }
+
   /// Draws from the belief, as offsets from its mean.
   std::vector<float> offsets(std::size_t count) const {
     const FieldsOf<M> mean = summary().mean;
     std::vector<float> offsets;
     for (const State& state : sample(count)) {
-      auto fields = bytes_as<FieldsOf<M>>(state);
-      for (int d = 0; d < dimension<M>; ++d) fields[d] -= mean[d];
-      fields = wrap(model_, fields);
+      const FieldsOf<M> fields = offset_from(mean, state);
       offsets.insert(offsets.end(), fields.begin(), fields.end());
     }
     return offsets;
@@ -204,6 +216,7 @@ class ParticleFilter {
     const auto& out = next_.resize(pass.draws.count);
     on_back_end([&](auto executor) { executor.run(pass, cloud(), out); });
     std::swap(current_, next_);
+    lineage_.keep(next_, pass);
     must_resample_ = false;
     ++passes_;
   }
@@ -226,6 +239,7 @@ class ParticleFilter {
   const Device* device_;
   int threads_;
   engine::CloudStorage<dimension<M>> current_, next_;
+  engine::Lineage<dimension<M>> lineage_;
   mutable Buffer<State> sample_;
   Buffer<float> factor_;
   std::uint32_t passes_ = 0;

@@ -60,6 +60,15 @@ struct Cloud {
 
   MYRIAD_FN float* field(int d) const { return fields + d * stride; }
 
+  /// In a bank, each array holds that of one filter after another.
+  MYRIAD_FN Cloud of_filter(std::size_t k) const {
+    if (count == 0) return *this;
+    const std::size_t particle = k * stride, tile = k * tiles_for(count);
+    return {count,          stride,       fields + D * particle, log2_weight + particle,
+            cdf + particle, tiles + tile, tile_start + tile,     tile_shift + tile,
+            summary + k};
+  }
+
   MYRIAD_FN std::array<float, D> particle(std::uint32_t i) const {
     std::array<float, D> state;
     for (int d = 0; d < D; ++d) state[d] = field(d)[i];

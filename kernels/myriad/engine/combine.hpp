@@ -56,10 +56,27 @@ MYRIAD_FN void place_tiles(const Cloud<D>& cloud, std::uint64_t start, std::uint
   }
 }
 
+/// Sets the mean and the covariance, from moments about a centre.
+template <class M, class Number>
+MYRIAD_FN void describe(const M& model, const FieldsOf<M>& centre, const Moments<Number, dimension<M>>& moments,
+                        Summary<dimension<M>>& summary) {
+  constexpr int size = dimension<M>;
+  const double share = 1 / static_cast<double>(moments.weight);
+  FieldsOf<M> mean;
+  for (int i = 0, k = 0; i < size; ++i) {
+    mean[i] = static_cast<float>(centre[i] + share * moments.first[i]);
+    for (int j = moments.first_column(i); j <= i; ++j) {
+      const double covariance = share * (moments.second[k++] - share * moments.first[i] * moments.first[j]);
+      constexpr int row = is_wide<size> ? 0 : size;
+      summary.covariance[i * row + j] = summary.covariance[j * row + i] = i == j ? max(0.0, covariance) : covariance;
+    }
+  }
+  summary.mean = wrap(model, mean);
+}
+
 template <class M, class Number>
 MYRIAD_FN void summarize(const Pass<M>& pass, const CloudOf<M>& in, const CloudOf<M>& out,
                          const Tile<dimension<M>>& top, const Totals<Number, dimension<M>>& totals) {
-  constexpr int size = dimension<M>;
   const auto& moments = totals.moments;
   auto& summary = *out.summary;
   summary.total = totals.mass;
@@ -70,18 +87,9 @@ MYRIAD_FN void summarize(const Pass<M>& pass, const CloudOf<M>& in, const CloudO
   summary.invalid = tempers ? in.summary->invalid : totals.invalid;
   summary.rejected = top.rejected;
 
-  const double weight = moments.weight, share = 1 / weight;
+  const double weight = moments.weight;
   summary.ess = totals.mass > 0 ? min(weight * weight / moments.weight_squared, static_cast<double>(out.count)) : 0;
-  FieldsOf<M> mean;
-  for (int i = 0, k = 0; i < size; ++i) {
-    mean[i] = static_cast<float>(top.centre[i] + share * moments.first[i]);
-    for (int j = moments.first_column(i); j <= i; ++j) {
-      const double covariance = share * (moments.second[k++] - share * moments.first[i] * moments.first[j]);
-      constexpr int row = is_wide<size> ? 0 : size;
-      summary.covariance[i * row + j] = summary.covariance[j * row + i] = i == j ? max(0.0, covariance) : covariance;
-    }
-  }
-  summary.mean = wrap(pass.model, mean);
+  describe(pass.model, top.centre, moments, summary);
 
   summary.log_evidence = pass.motion == Motion::initial ? 0 : in.summary->log_evidence;
   if (pass.adds_evidence) {
@@ -89,6 +97,16 @@ MYRIAD_FN void summarize(const Pass<M>& pass, const CloudOf<M>& in, const CloudO
     summary.log_evidence +=
         top.rejected ? -infinity : 0.6931471805599453 * (summary.exponent + summary.log2_mean_weight - before);
   }
+}
+
+/// All of the above, by one thread.
+template <class M>
+MYRIAD_FN void combine(const Pass<M>& pass, const CloudOf<M>& in, const CloudOf<M>& out) {
+  const std::uint32_t tiles = tiles_for(out.count);
+  const auto& top = out.tiles[heaviest_tile(out, 0, tiles).index()];
+  const auto totals = sum_tiles<double>(pass.model, out, top, 0, tiles);
+  place_tiles(out, 0, 0, tiles);
+  summarize(pass, in, out, top, totals);
 }
 
 }  // namespace myriad::engine

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <numeric>
 #include <type_traits>
+#include <utility>
 
 #include "myriad/engine/combine.hpp"
 #include "myriad/engine/cpu_resampling.hpp"
@@ -122,20 +123,24 @@ void CpuExecutor<M>::run(const Pass<M>& pass, const CloudOf<M>& in, const CloudO
   const std::uint32_t tiles = tiles_for(out.count);
   const auto run_tile = [&](std::uint32_t tile) { cpu::run_tile<Real>(pass, in, out, tile); };
   parallel_for(threads, tiles, std::cref(run_tile));
-
-  const auto& top = out.tiles[heaviest_tile(out, 0, tiles).index()];
-  const auto totals = sum_tiles<double>(pass.model, out, top, 0, tiles);
-  place_tiles(out, 0, 0, tiles);
-  summarize(pass, in, out, top, totals);
+  combine(pass, in, out);
 }
 
 template <class M>
-void CpuExecutor<M>::sample(const CloudOf<M>& cloud, const Draws& draws, StateOf<M>* states) const {
-  for (std::uint32_t begin = 0; begin < draws.count; begin += tile_size) {
-    const std::uint32_t size = std::min(tile_size, draws.count - begin);
-    const cpu::Ancestors ancestors = cpu::find_tile_ancestors(cloud, draws, begin, size);
-    for (std::uint32_t i = 0; i < size; ++i) states[begin + i] = bytes_as<StateOf<M>>(cloud.particle(ancestors[i]));
-  }
+void CpuExecutor<M>::sample(const CloudOf<M>& cloud, const Draws& draws, Span<Link<dimension<M>>> links,
+                            StateOf<M>* states) const {
+  const CloudOf<M>& oldest = links.size > 0 ? links[links.size - 1].in : cloud;
+  parallel_for(threads, tiles_for(draws.count), [&](std::uint32_t tile) {
+    const std::uint32_t begin = tile * tile_size, size = std::min(tile_size, draws.count - begin);
+    cpu::Ancestors ancestors = cpu::find_tile_ancestors(cloud, draws, begin, size);
+    for (std::uint32_t k = 0; k < links.size; ++k) {
+      // Lines of descent merge, so most draws repeat their neighbour.
+      for (std::uint32_t i = 0, child = UINT32_MAX; i < size; ++i)
+        ancestors[i] =
+            std::exchange(child, ancestors[i]) == ancestors[i] ? ancestors[i - 1] : links[k].ancestor_of(ancestors[i]);
+    }
+    for (std::uint32_t i = 0; i < size; ++i) states[begin + i] = bytes_as<StateOf<M>>(oldest.particle(ancestors[i]));
+  });
 }
 
 }  // namespace myriad::engine

@@ -17,9 +17,21 @@ void CudaExecutor<M>::run(const Pass<M>& pass, const CloudOf<M>& in, const Cloud
 }
 
 template <class M>
-void CudaExecutor<M>::sample(const CloudOf<M>& cloud, const Draws& draws, StateOf<M>* states) const {
+void CudaExecutor<M>::run(const Pass<M>& pass, Span<Member<M>> members, const CloudOf<M>& in,
+                          const CloudOf<M>& out) const {
+  if constexpr (runs_in_banks<M>) {
+    const auto run_tiles = gpu::is_usual(pass) ? gpu::run_bank<M, true> : gpu::run_bank<M, false>;
+    run_tiles<<<dim3(tiles_for(out.count), members.size), gpu::tile_threads>>>(pass, members, in, out);
+    gpu::combine_bank<M><<<(members.size + gpu::warp - 1) / gpu::warp, gpu::warp>>>(pass, members, in, out);
+    check(cudaGetLastError());
+  }
+}
+
+template <class M>
+void CudaExecutor<M>::sample(const CloudOf<M>& cloud, const Draws& draws, Span<Link<dimension<M>>> links,
+                             StateOf<M>* states) const {
   const std::uint32_t blocks = (draws.count + gpu::sample_threads - 1) / gpu::sample_threads;
-  gpu::sample<M><<<blocks, gpu::sample_threads>>>(cloud, draws, states);
+  gpu::sample<M><<<blocks, gpu::sample_threads>>>(cloud, draws, links, states);
   check(cudaGetLastError());
 }
 

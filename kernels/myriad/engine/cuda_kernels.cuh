@@ -9,7 +9,7 @@
 namespace myriad::engine::gpu {
 
 inline constexpr int items = 4, tile_threads = tile_size / items;
-inline constexpr int sample_threads = 128;
+inline constexpr int sample_threads = 128, warp = 32;
 
 /// The moments of a wide state need the registers and the shared memory that a smaller block leaves.
 template <class M>
@@ -67,10 +67,10 @@ template <int D>
 __device__ TileRange source_tiles(const Cloud<D>& in, const Draws& draws) {
   __shared__ std::uint32_t ends[2];
   if (!draws.are_sorted()) return all_tiles(in);
-  if (const std::uint32_t warp = threadIdx.x / 32; warp < 2) {
-    const std::uint32_t draw = blockIdx.x * tile_size + warp * (tile_size - 1);
+  if (const std::uint32_t end = threadIdx.x / warp; end < 2) {
+    const std::uint32_t draw = blockIdx.x * tile_size + end * (tile_size - 1);
     const std::uint32_t tile = find_tile_by_warp(in, target_of(in, draws, draw));
-    if (threadIdx.x % 32 == 0) ends[warp] = tile;
+    if (threadIdx.x % 32 == 0) ends[end] = tile;
   }
   __syncthreads();
   return {ends[0], ends[1]};
@@ -84,8 +84,7 @@ MYRIAD_FN bool is_usual(const Pass<M>& pass) {
 }
 
 template <class M, bool Usual>
-__global__ __launch_bounds__(tile_threads) void run_tiles(const __grid_constant__ Pass<M> pass, const CloudOf<M> in,
-                                                          const CloudOf<M> out) {
+__device__ __forceinline__ void run_tile(const Pass<M>& pass, const CloudOf<M>& in, const CloudOf<M>& out) {
   if (Usual && !is_usual(pass)) return;  // Never taken. Unless `Pass` is large, nvcc learns from it.
   constexpr int size = dimension<M>;
   constexpr int unrolled = is_wide<size> ? 1 : items;  // Registers hold four narrow particles, or one wide one.
@@ -162,6 +161,28 @@ __global__ __launch_bounds__(tile_threads) void run_tiles(const __grid_constant_
   if (threadIdx.x == 0) out.tiles[blockIdx.x] = {heaviest, centre, moments, sum, tile_invalid, rejected};
 }
 
+template <class M, bool Usual>
+__global__ __launch_bounds__(tile_threads) void run_tiles(const __grid_constant__ Pass<M> pass, const CloudOf<M> in,
+                                                          const CloudOf<M> out) {
+  run_tile<M, Usual>(pass, in, out);
+}
+
+/// A row of blocks for each filter.
+template <class M, bool Usual>
+__global__ __launch_bounds__(tile_threads) void run_bank(const __grid_constant__ Pass<M> pass,
+                                                         const Span<Member<M>> members, const CloudOf<M> in,
+                                                         const CloudOf<M> out) {
+  run_tile<M, Usual>(members[blockIdx.y].own(pass), in.of_filter(blockIdx.y), out.of_filter(blockIdx.y));
+}
+
+/// A bank's filters have few tiles, so each gets one thread.
+template <class M>
+__global__ void combine_bank(const __grid_constant__ Pass<M> pass, const Span<Member<M>> members, const CloudOf<M> in,
+                             const CloudOf<M> out) {
+  const std::uint32_t k = blockIdx.x * blockDim.x + threadIdx.x;
+  if (k < members.size) combine(members[k].own(pass), in.of_filter(k), out.of_filter(k));
+}
+
 template <class M>
 __global__ __launch_bounds__(combine_threads<M>) void combine_tiles(const __grid_constant__ Pass<M> pass,
                                                                     const CloudOf<M> in, const CloudOf<M> out) {
@@ -194,10 +215,13 @@ __global__ __launch_bounds__(combine_threads<M>) void combine_tiles(const __grid
 }
 
 template <class M>
-__global__ void sample(const CloudOf<M> cloud, const Draws draws, StateOf<M>* states) {
+__global__ void sample(const CloudOf<M> cloud, const Draws draws, const Span<Link<dimension<M>>> links,
+                       StateOf<M>* states) {
   const std::uint32_t draw = blockIdx.x * sample_threads + threadIdx.x;
   if (draw >= draws.count) return;
-  states[draw] = bytes_as<StateOf<M>>(cloud.particle(find_ancestors<1>(cloud, draws, draw, all_tiles(cloud))[0]));
+  std::uint32_t particle = find_ancestors<1>(cloud, draws, draw, all_tiles(cloud))[0];
+  for (std::uint32_t k = 0; k < links.size; ++k) particle = links[k].ancestor_of(particle);
+  states[draw] = bytes_as<StateOf<M>>((links.size > 0 ? links[links.size - 1].in : cloud).particle(particle));
 }
 
 }  // namespace myriad::engine::gpu

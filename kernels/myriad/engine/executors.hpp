@@ -11,15 +11,17 @@ struct CpuExecutor {
 
   /// Reads `in`, and leaves the new cloud and its summary in `out`.
   void run(const Pass<M>& pass, const CloudOf<M>& in, const CloudOf<M>& out) const;
-  /// Copies out the ancestor of each draw.
-  void sample(const CloudOf<M>& cloud, const Draws& draws, StateOf<M>* states) const;
+  /// Copies out the ancestor of each draw, followed back through the links.
+  void sample(const CloudOf<M>& cloud, const Draws& draws, Span<Link<dimension<M>>> links, StateOf<M>* states) const;
 };
 
 /// The same calls, which return once their work is queued.
 template <class M>
 struct CudaExecutor {
   void run(const Pass<M>& pass, const CloudOf<M>& in, const CloudOf<M>& out) const;
-  void sample(const CloudOf<M>& cloud, const Draws& draws, StateOf<M>* states) const;
+  void sample(const CloudOf<M>& cloud, const Draws& draws, Span<Link<dimension<M>>> links, StateOf<M>* states) const;
+  /// One pass for each member of a bank, in one launch.
+  void run(const Pass<M>& pass, Span<Member<M>> members, const CloudOf<M>& in, const CloudOf<M>& out) const;
 };
 
 }  // namespace myriad::engine

@@ -37,6 +37,34 @@ struct Pass {
 template <class M>
 using CloudOf = Cloud<dimension<M>>;
 
+/// What one filter of a bank has of its own.
+template <class M>
+struct Member {
+  M model;
+  std::uint64_t seed;
+
+  MYRIAD_FN Pass<M> own(Pass<M> pass) const {
+    memcpy(static_cast<void*>(&pass.model), &model, sizeof model);  // A model may have const members.
+    pass.draws.reseed(seed);
+    return pass;
+  }
+};
+
+template <class M>
+inline constexpr bool runs_in_banks = dimension<M> <= 8;
+
+/// What it takes to find the ancestors of an earlier pass again.
+template <int D>
+struct Link {
+  Cloud<D> in;
+  Draws draws;
+  double resample_below;
+
+  MYRIAD_FN std::uint32_t ancestor_of(std::uint32_t particle) const {
+    return in.summary->ess < resample_below ? find_ancestors<1>(in, draws, particle, all_tiles(in))[0] : particle;
+  }
+};
+
 template <class M>
 MYRIAD_FN bool resamples(const Pass<M>& pass, const CloudOf<M>& in) {
   return pass.motion != Motion::initial && in.summary->ess < pass.resample_below;

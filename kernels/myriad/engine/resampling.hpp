@@ -26,6 +26,11 @@ struct Draws {
   std::uint64_t stride = UINT64_MAX / count;
   std::uint64_t offset = part_of(stride, uniform(0));
 
+  MYRIAD_FN void reseed(std::uint64_t seed) {
+    noise.seed = seed;
+    offset = part_of(stride, uniform(0));
+  }
+
   MYRIAD_FN bool are_sorted() const { return scheme != Resampling::multinomial; }
 
   MYRIAD_FN std::uint64_t fraction(std::uint32_t draw) const {
