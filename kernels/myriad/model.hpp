@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "myriad/dual.hpp"
 #include "myriad/numbers.hpp"
 #include "myriad/random.hpp"
 #include "myriad/table.hpp"

@@ -31,28 +31,32 @@ static_assert(!Model<WrongMove> && !HasConstMoveReturningState<WrongMove>);
 static_assert(!Model<CountsInItsState> && !StateIsStructOfFloats<CountsInItsState>);
 static_assert(!Model<HoldsAContainer> && !ModelAndInputsArePlainValues<HoldsAContainer>);
 
-/// A number with its derivative.
-struct Dual {
-  double value, slope;
-  Dual(double value, double slope = 0) : value(value), slope(slope) {}
-
-  friend Dual operator+(Dual a, Dual b) { return {a.value + b.value, a.slope + b.slope}; }
-  friend Dual operator-(Dual a, Dual b) { return {a.value - b.value, a.slope - b.slope}; }
-  friend Dual operator*(Dual a, Dual b) { return {a.value * b.value, a.slope * b.value + a.value * b.slope}; }
-  friend bool operator>(Dual a, Dual b) { return a.value > b.value; }
-  friend Dual sin(Dual a) { return {std::sin(a.value), a.slope * std::cos(a.value)}; }
-  friend Dual cos(Dual a) { return {std::cos(a.value), -a.slope * std::sin(a.value)}; }
-};
-
 TEST(NumberTypes, ADualNumberDifferentiatesAModel) {
-  struct {
-    Dual normal() const { return {0, 1}; }
-  } nudge;
+  using Real = Dual<1>;
+  Random<Real> nudge(0);
   const Corridor model{5};
-  EXPECT_NEAR(model.move(Position{Dual(4)}, 1, nudge).x.slope, 0.05, 1e-8);
+  EXPECT_NEAR(model.move(Position{Real(4)}, 1, nudge).x.slopes[0], 0.05, 1e-8);
   // The derivative of -(0.8 - (5 - x))^2 / (2 0.02^2) at 4.21.
-  EXPECT_NEAR(model.log_likelihood(Position{Dual(4.21, 1)}, 0.8F).slope, -25, 1e-3);
-  EXPECT_DOUBLE_EQ(max(direction(Dual(0.3, 1)).y, 0.0F).slope, std::cos(0.3));
+  EXPECT_NEAR(log_likelihood(model, Position{Real::variable(4.21, 0)}, 0.8F).slopes[0], -25, 1e-3);
+  EXPECT_DOUBLE_EQ(max(direction(Real::variable(0.3, 0)).y, 0.0F).slopes[0], std::cos(0.3));
+}
+
+TEST(NumberTypes, DualSlopesAgreeWithDifferences) {
+  const auto formula = [](auto x) {
+    auto sum = myriad::atan2(sin(x), 2.0F - x) + atan2(0.5F, x) + atan2(x, 1.5F) + exp2(x) / sqrt(1 + square(x));
+    sum *= exp(-x) + cos(x) * floor(x) - nearbyint(x) + 1 / x;
+    sum -= select(x > 1.0F, wrap_angle(3.0F * x), min(x, 0.2F)) + log_normal(0.5F, x, 2.0F + abs(x));
+    return sum;
+  };
+  for (const double x : {-1.3, 0.1, 0.7, 2.2}) {
+    const auto result = formula(Dual<1>::variable(x, 0));
+    EXPECT_NEAR(result.value, formula(x), 1e-6);
+    EXPECT_NEAR(result.slopes[0], (formula(x + 1e-6) - formula(x - 1e-6)) / 2e-6, 1e-5);
+  }
+  const std::array values{3.0F, 5.0F};
+  EXPECT_EQ(look_up({values.data(), 2}, Dual<1>::variable(1.5, 0)).value, 5);
+  const TableBuffer buffer(device_for(Backend::cpu), std::vector<std::uint8_t>(16, 7), 4, 0);
+  EXPECT_EQ(buffer.table().at(Vec2<Dual<1>>{1.5, 2.5}).value, 7);
 }
 
 TEST(NumberTypes, LanesAgreeWithDoubles) {
