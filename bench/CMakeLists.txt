@@ -14,3 +14,6 @@ if(MYRIAD_WITH_CUDA)
   target_sources(myriad_bench PRIVATE thrust_filter.cu)
   set_source_files_properties(thrust_filter.cu PROPERTIES COMPILE_OPTIONS "${MYRIAD_CUDA_FLAGS}")
 endif()
+
+add_executable(bench_kalman EXCLUDE_FROM_ALL kalman.cpp)
+target_link_libraries(bench_kalman PRIVATE myriad_filters)

@@ -70,10 +70,12 @@ class GaussianFilter {
     while (links_.size() > lag) links_.pop_front();
   }
 
+  std::size_t remembered() const { return links_.size(); }
+
   /// The state so many predicts ago, given all measurements so far.
   EstimateOf<M> smoothed(std::size_t steps_back) const { return path(steps_back).front(); }
   /// Every remembered state and the present one, oldest first.
-  std::vector<EstimateOf<M>> smoothed() const { return path(links_.size()); }
+  std::vector<EstimateOf<M>> smoothed() const { return path(remembered()); }
 
   /// One for each remembered predict, oldest first.
   const std::deque<BackLink>& links() const { return links_; }

@@ -64,10 +64,11 @@ class GridFilter {
 
   /// From now on, keeps what it takes to look so many predicts back: 16 bytes a cell for each.
   void remember(std::size_t lag = filters::every_step) { histogram_.remember(lag); }
+  std::size_t remembered() const { return histogram_.remembered(); }
   /// The state so many predicts ago, given all measurements so far.
   filters::EstimateOf<M> smoothed(std::size_t steps_back) const { return path(steps_back).front(); }
   /// Every remembered state and the present one, oldest first.
-  std::vector<filters::EstimateOf<M>> smoothed() const { return path(histogram_.remembered()); }
+  std::vector<filters::EstimateOf<M>> smoothed() const { return path(remembered()); }
 
  private:
   filters::Histogram::Move move_by(const Control& control) const {

@@ -10,4 +10,5 @@ target_compile_definitions(wrong_model PRIVATE WRONG)
 set_target_properties(wrong_model PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_test(NAME Model.TheCompilerNamesWhatAWrongOneLacks
          COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target wrong_model)
-set_tests_properties(Model.TheCompilerNamesWhatAWrongOneLacks PROPERTIES PASS_REGULAR_EXPRESSION HasConstLogLikelihood)
+set_tests_properties(Model.TheCompilerNamesWhatAWrongOneLacks PROPERTIES RESOURCE_LOCK build
+                     PASS_REGULAR_EXPRESSION HasConstLogLikelihood)
