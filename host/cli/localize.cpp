@@ -87,8 +87,9 @@ class Writers {
     video_->add_prior(prior, localizer.particles());
   }
 
+  void add_to_trajectory(const StampedPose& pose) { write_tum(trajectory_, pose); }
+
   void add(const ScanRecord& record, const Scan& scan) {
-    write_tum(trajectory_, {record.time, record.estimate.map_from_base});
     write_estimate(estimates_, record.time, record.estimate, record.milliseconds);
     report_.add(record);
     if (report_.wants_cloud()) report_.add_cloud(cloud());
@@ -172,6 +173,12 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
   if (!quiet) fmt::print("Takes:    {}\nBack end: {}\n", log.reader().choice(), backend);
   const double setup_seconds = whole_run.seconds();
 
+  const auto write_smoothed = [&](bool all) {
+    for (const StampedPose& pose : localizer.smoothed(all)) {
+      writers.add_to_trajectory(pose);
+      tally.add_smoothed(pose);
+    }
+  };
   ProgressBar bar(quiet);
   while (const auto entry = log.next()) {
     const Stopwatch update;
@@ -179,11 +186,14 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
     ScanRecord record{entry->scan.time, estimate, entry->odom_from_base, 1000 * update.seconds()};
     tally.add(record, entry->scan);
     writers.add(record, entry->scan);
+    if (!options.localizer.smooth) writers.add_to_trajectory({record.time, estimate.map_from_base});
+    write_smoothed(false);
     bar.update(log.progress(),
                fmt::format("{}, {} particles", to_string(estimate.status), compact(estimate.particles)));
     if (interrupted || writers.is_window_closed()) break;
   }
   bar.erase();
+  write_smoothed(true);
 
   const bool is_cut_short = log.next().has_value();
   std::vector<std::string> warnings = map.warnings;

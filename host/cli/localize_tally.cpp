@@ -103,7 +103,7 @@ Json LocalizeTally::json() const {
   Json json{{"scans", scans_},
             {"updates", update_ms_.size()},
             {"log_seconds", seconds()},
-            {"metres()driven", metres()},
+            {"metres_driven", metres()},
             {"odometry_jumps", jumps_},
             {"scans_without_returns", blind_},
             {"median_fit", fits_.empty() ? Json() : Json(quantile(fits_, 0.5))},
@@ -121,6 +121,7 @@ Json LocalizeTally::json() const {
             {"error", json_of(scorer_.errors())},
             {"error_from_first_fix", json_of(fix_ ? errors_once_found() : std::nullopt)},
             {"error_while_tracking", json_of(tracking_scorer_.errors())},
+            {"error_smoothed", json_of(smoothed_errors())},
             {"wrong_tracking_share", json_of(wrong_tracking_share())},
             {"inside_ellipse_share", json_of(inside_ellipse_share())},
             {"timings", {{"filter_seconds", filter_ms_ / 1000}}}};
@@ -153,6 +154,10 @@ std::string LocalizeTally::text() const {
         fmt::format("Tracking: median {}, RMSE {}; {:.1f}% of these poses are over {} m off\n", length(errors->median),
                     length(errors->rmse), 100 * wrong_tracking_share().value_or(0), wrong_metres);
   }
+  if (const auto errors = smoothed_errors()) {
+    text += fmt::format("Smoothed: median {}, RMSE {}, at most {}\n", length(errors->median), length(errors->rmse),
+                        length(errors->max));
+  }
   if (const auto inside = inside_ellipse_share()) {
     text += fmt::format("Ellipse:  the 95% region holds {:.1f}% of the reference poses\n", 100 * *inside);
   }
@@ -174,6 +179,7 @@ void LocalizeTally::add_headlines(Page& page) const {
   if (const auto errors = tracking_scorer_.errors(); errors && share(Status::lost) > 0) {
     page.add_headline("RMSE while tracking", length(errors->rmse));
   }
+  if (const auto errors = smoothed_errors()) page.add_headline("RMSE smoothed", length(errors->rmse));
   if (const double wrong = wrong_tracking_share().value_or(0); wrong > 0) {
     page.add_headline("tracking, 1 m off", fmt::format("{:.1f}%", 100 * wrong));
   }
@@ -187,7 +193,7 @@ void LocalizeTally::add_headlines(Page& page) const {
 std::optional<std::string> LocalizeTally::status_warning() const {
   if (!fix_ && share(Status::lost) > share(Status::ambiguous)) {
     return "the robot was never found, so no pose can be trusted; check that the map is of this place, its resolution, "
-           "and the lidar's mount";
+           "and the lidar's mount, and that the log outlasts a search that search.particles_per_update spreads";
   }
   if (!fix_) {
     return fmt::format(

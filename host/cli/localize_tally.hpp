@@ -18,10 +18,12 @@ namespace myriad {
 class LocalizeTally {
  public:
   explicit LocalizeTally(const std::vector<StampedPose>& reference)
-      : scorer_(reference), tracking_scorer_(reference), is_scored_(!reference.empty()) {}
+      : scorer_(reference), tracking_scorer_(reference), smoothed_scorer_(reference), is_scored_(!reference.empty()) {}
 
   /// Counts a scan, and fills in its reference pose.
   void add(ScanRecord& record, const Scan& scan);
+
+  void add_smoothed(const StampedPose& pose) { smoothed_scorer_.add(pose); }
 
   std::size_t scans() const { return scans_; }
 
@@ -36,6 +38,7 @@ class LocalizeTally {
  private:
   /// From the first fix on: until then the pose is only the likeliest of several, and says so.
   std::optional<Errors> errors_once_found() const { return scorer_.errors(fix_ ? fix_->scan : 0); }
+  std::optional<Errors> smoothed_errors() const { return smoothed_scorer_.errors(fix_ ? fix_->scan : 0); }
   /// Of the `tracking` poses that have a reference, those over a metre from it.
   std::optional<double> wrong_tracking_share() const;
   std::optional<double> inside_ellipse_share() const;
@@ -44,7 +47,7 @@ class LocalizeTally {
   double metres() const { return events_.progress().metres; }
   std::optional<std::string> status_warning() const;
 
-  Scorer scorer_, tracking_scorer_;
+  Scorer scorer_, tracking_scorer_, smoothed_scorer_;
   bool is_scored_;
   EventFinder events_;
   std::size_t scans_ = 0, most_particles_ = 0, jumps_ = 0, blind_ = 0;

@@ -1,5 +1,5 @@
 add_library(myriad_localization STATIC
-  agreement.cpp beam_ends.cpp beam_sensor.cpp belief.cpp doubt.cpp fill_ranges_cpu.cpp localizer.cpp map_search.cpp
+  agreement.cpp beam_ends.cpp beam_sensor.cpp belief.cpp doubt.cpp fill_ranges_cpu.cpp localizer.cpp map_errors.cpp map_search.cpp
   modes.cpp odometry.cpp places.cpp scoring.cpp sensing.cpp settings.cpp wall_distances.cpp)
 myriad_add_model(myriad_localization HEADER ${PROJECT_SOURCE_DIR}/kernels/myriad/models/lidar_robot.hpp
                  MODELS myriad::LidarRobot)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace myriad {
 namespace {
@@ -25,9 +26,11 @@ SightLine Viewpoint::line_to(Vec2<float> end) const {
   return {turned(line.along, facing_), line.length};
 }
 
-float Viewpoint::gap_at(const SightLine& line, float length) const {
-  return gaps_.at(Vec2<float>{from_.x + length * line.along.x, from_.y + length * line.along.y});
+Vec2<float> Viewpoint::point_on(const SightLine& line, float length) const {
+  return {from_.x + length * line.along.x, from_.y + length * line.along.y};
 }
+
+float Viewpoint::gap_at(const SightLine& line, float length) const { return gaps_.at(point_on(line, length)); }
 
 bool Viewpoint::meets_wall(Vec2<float> along, float reach, float aside) const {
   return gaps_.is_blocked(Vec2<float>{from_.x - aside * along.y, from_.y + aside * along.x}, along, reach);
@@ -66,24 +69,40 @@ BeamEnds Viewpoint::without_clutter(const BeamEnds& ends, float position_sd, flo
 }
 
 Misfit Viewpoint::misfit(const BeamEnds& ends) const {
-  double products = 0, squares = 0, count = 0, last = NAN;
+  Misfit misfit{.cell = 1 / gaps_.cells_per_metre};
+  double pairs = 0, last = NAN, xx = 1, xy = 0, yy = 1;
+  Vec2<double> normals{};
   for (const auto& end : thinned(ends, probes)) {
     const SightLine line = line_to(end);
     // Only the last stretch is cast, so that a glass door on the way does not matter.
     const float run = 2 * near_, start = line.length - run;
-    const float wall =
-        gaps_.range(Vec2<float>{from_.x + start * line.along.x, from_.y + start * line.along.y}, line.along, 2 * run);
-    const float cosine = std::min(1.0F, gap_at(line, start + wall - run) / run), miss = (run - wall) * cosine;
+    const float wall = gaps_.range(point_on(line, start), line.along, 2 * run);
+    const Vec2<float> before = point_on(line, start + wall - run);
+    const float cosine = std::min(1.0F, gaps_.at(before) / run), miss = (run - wall) * cosine;
     const bool is_on_wall = wall > 0 && wall < 2 * run && std::abs(miss) < 0.7F * near_;
-    if (is_on_wall && !std::isnan(last)) {
-      products += miss * last;
-      squares += miss * miss;
-      ++count;
-    }
-    last = is_on_wall ? miss : NAN;
+    const double previous = std::exchange(last, is_on_wall ? miss : NAN);
+    if (!is_on_wall || std::isnan(previous)) continue;
+    ++pairs;
+    misfit.shared += miss * previous;
+    misfit.own += miss * miss;
+    misfit.misses += miss;
+
+    const auto rise = [&](float x, float y) {
+      return gaps_.at(Vec2<float>{before.x + x, before.y + y}) - gaps_.at(Vec2<float>{before.x - x, before.y - y});
+    };
+    const auto [x, y] = SightLine::between({}, {rise(near_ / 2, 0), rise(0, near_ / 2)}).along;
+    normals = {normals.x + x, normals.y + y};
+    xx += x * x, xy += x * y, yy += y * y;
   }
-  if (count < 8) return {square(near_ / 4)};
-  return {products / count, squares / count / ends.size()};
+  if (pairs < 8) return {.shared = square(near_ / 4), .cell = misfit.cell};
+  misfit.shared /= pairs;
+  misfit.own /= pairs * ends.size();
+  // By least squares, the move that is a unit along each wall's normal.
+  const double determinant = xx * yy - xy * xy;
+  misfit.shift = {(yy * normals.x - xy * normals.y) / determinant, (xx * normals.y - xy * normals.x) / determinant};
+  // Ragged walls seem opposed too, a little.
+  misfit.opposed = std::max(0.0, 0.8 * pairs - 2 - normals.x * misfit.shift.x - normals.y * misfit.shift.y);
+  return misfit;
 }
 
 }  // namespace myriad

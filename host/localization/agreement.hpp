@@ -13,11 +13,15 @@ struct Agreement {
   double score() const { return on_walls - through_walls; }
 };
 
-/// How far the beams that end on walls miss them, as variances in square metres.
+/// How far the beams that end on walls miss them, across those walls. Variances are in square metres.
 struct Misfit {
   double shared =
       0;           ///< What neighbouring beams have in common, as on a wall that is mapped askew. It may be negative.
   double own = 0;  ///< What is left of each beam's own noise, once it is averaged over the scan.
+  Vec2<double> shift{};  ///< How far the pose would move, were all walls a unit nearer.
+  double opposed = 0;    ///< How many beams could not follow that move, as they meet opposite walls.
+  double misses = 0;     ///< The sum of how far all overshoot, in metres.
+  double cell = 0;       ///< The map's resolution.
 };
 
 /// A lidar on a robot at some pose in the grid's frame. `gaps` must be in the host's memory.
@@ -36,6 +40,7 @@ class Viewpoint {
 
  private:
   SightLine line_to(Vec2<float> end) const;
+  Vec2<float> point_on(const SightLine& line, float length) const;
   float gap_at(const SightLine& line, float length) const;
   bool meets_wall(Vec2<float> along, float reach, float aside = 0) const;
 

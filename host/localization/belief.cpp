@@ -1,6 +1,5 @@
 #include "localization/belief.hpp"
 
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
 
@@ -15,23 +14,6 @@ constexpr double fresh_view = 0.1;
 constexpr double stride = 0.3;
 constexpr double least_trust = 0.1, full_travel = 4;  ///< Trust in a scan grows from the first to 1 over the second.
 
-/// The cloud is as wide as the settings' caution makes it, whether the map is exact or smeared. This scales it to the
-/// errors that the scans show. Directions in which they say little, as along a corridor, keep the cloud's width.
-Eigen::Matrix3d calibrated(const Eigen::Matrix3d& cloud, const Misfit& misfit,
-                           const LocalizerSettings::Sensor& sensor) {
-  // The first term is the sampling's own error. The factors are measured, on simulated and on real runs.
-  // A beam model's cloud is narrower, and its ranges are rounded.
-  const double model = sensor.model == SensorModel::beam ? 2.5 : 1;
-  const double scale = model * (0.014 + (15 * std::max(0.0, misfit.shared) + 42 * misfit.own) / square(sensor.sigma));
-  const Eigen::DiagonalMatrix<double, 3> in_metres(1, 1, typical_range);
-  Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> axes;
-  axes.computeDirect(in_metres * cloud * in_metres);
-  const Eigen::Array3d variances = axes.eigenvalues().cwiseMax(1e-8);
-  const Eigen::Array3d unseen = 1 - 1 / (1 + (variances / square(1.5 * sensor.sigma)).square());
-  const Eigen::Matrix3d back = in_metres.inverse() * axes.eigenvectors();
-  return back * (variances * (unseen + scale * (1 - unseen))).matrix().asDiagonal() * back.transpose();
-}
-
 }  // namespace
 
 Belief::Belief(const Places& places, Origin origin, std::size_t particles, const Milestone& when,
@@ -43,6 +25,7 @@ Belief::Belief(const Places& places, Origin origin, std::size_t particles, const
                                settings.resampling.below}),
       stepped_(when) {
   if (origin == Origin::searched) searched_ = when.travelled;
+  if (settings.smooth) filter_.remember(settings.smooth_lag);
   summarize();
 }
 
@@ -55,11 +38,26 @@ bool Belief::follow(const Sweep& sweep, const Milestone& now, Sensing& sensing) 
   stepped_ = weighed_[sweep.scan.lidar] = now;
   const std::size_t bins = summarize();
   if (is_sure_) searched_.reset();
-  const Misfit misfit = sensing.view(sweep, modes_.front().mean).misfit(sweep.ends);
-  const double rate = std::max(0.07, 1.0 / ++steps_);
-  misfit_ = {std::lerp(misfit_.shared, misfit.shared, rate), std::lerp(misfit_.own, misfit.own, rate)};
+  map_errors_.add(sensing.view(sweep, modes_.front().mean).misfit(sweep.ends));
+  ++steps_;
   if (!settings_.particles) adapt_count(bins);
   return true;
+}
+
+Agreement Belief::judge(const Sweep& sweep, const Milestone& now, const Sensing& sensing) {
+  constexpr double stale = 0.5;  // Seconds.
+  judged_[sweep.scan.lidar] = {sensing.agreement(sweep, pose(now)), now.seconds};
+  std::erase_if(judged_, [&](const auto& lidar) { return lidar.second.seconds < now.seconds - stale; });
+  Agreement mean;
+  for (const auto& lidar : judged_) {
+    mean.on_walls += lidar.second.agreement.on_walls / judged_.size();
+    mean.through_walls += lidar.second.agreement.through_walls / judged_.size();
+  }
+  return mean;
+}
+
+Pose2 Belief::smoothed(std::size_t steps_back) const {
+  return find_modes(filter_.sample(is_sure_ ? 512 : 4096, steps_back)).heaviest_first.front().mean;
 }
 
 double Belief::trust_in(const Sweep& sweep, const Milestone& now, const Sensing& sensing) {
@@ -111,14 +109,14 @@ void Belief::adapt_count(std::size_t bins) {
 std::vector<Mode> Belief::modes(const Milestone& now, std::size_t most) const {
   std::vector<Mode> modes(modes_.begin(), modes_.begin() + std::min(most, modes_.size()));
   for (Mode& mode : modes) {
-    mode.covariance = calibrated(mode.covariance, misfit_, settings_.sensor);
+    mode.covariance = map_errors_.calibrated(mode.covariance, settings_.sensor);
     mode = carried(mode, now);
   }
   return modes;
 }
 
 Mode Belief::carried(Mode mode, const Milestone& now) const {
-  const Pose2 motion = now.since(stepped_), moved = Pose2{0, 0, mode.mean.yaw} * motion;
+  const Pose2 motion = this->motion(now), moved = Pose2{0, 0, mode.mean.yaw} * motion;
   const PlanarPose<float> sd = noisy_step(motion, settings_.motion).sd;
   Eigen::Matrix3d lever = Eigen::Matrix3d::Identity();
   lever.col(2) << -moved.y, moved.x, 1;

@@ -28,30 +28,36 @@ void approach(Agreement& mean, const Agreement& scan, double rate) {
 }  // namespace
 
 void Doubt::add(const Agreement& scan, double now) {
-  const bool is_first = !usual_score_;
-  double& usual = is_first ? usual_score_.emplace(scan.score()) : *usual_score_;
+  const bool is_first = !recent_score_;
+  double& recent = is_first ? recent_score_.emplace(settled_score_ = scan.score()) : *recent_score_;
   // People and furniture come into view little by little. A robot that is carried off sees all change at once.
-  const bool is_shock = scan.score() < usual - 0.5;
-  approach(usual, scan.score(), is_shock ? 1 : 0.3);
+  const bool is_shock = scan.score() < recent - 0.5;
+  approach(recent, scan.score(), is_shock ? 1 : 0.3);
   is_shocked_ = is_shocked_ || (is_shock && !is_lost_);
 
   // Three contradicted scans in a row make it lost, and a dozen others end that.
   approach(contradiction_, is_contradicted(scan), 0.2);
   is_lost_ = contradiction_ > (is_lost_ ? 0.05 : 0.45);
 
+  // The best place on a wrong map fits about so well. A belief that has proved itself may have met a crowd.
+  const bool is_poor = !is_proven_ && scan.score() < 0.5;
   const double doubted = is_contradicted(scan) ? -1 : -0.25, seen = now - std::exchange(last_scan_, now);
-  credit_ = is_shock || is_first ? 0 : std::clamp(credit_ + (is_suspect(scan) ? doubted : 1) * seen, 0.0, 6.0);
+  credit_ =
+      is_shock || is_first ? 0 : std::clamp(credit_ + (is_suspect(scan) || is_poor ? doubted : 1) * seen, 0.0, 6.0);
+  is_proven_ = is_proven_ || is_nearby();
 
   if (is_shock || is_contradicted(scan)) excused_until_ = 0;
-  suspect_scans_ = is_shock || (is_suspect(scan) && now >= excused_until_) ? suspect_scans_ + 1 : 0;
-  if (suspect_scans_ == 0) return;
+  suspect_scans_ = is_shock || is_poor || (is_suspect(scan) && now >= excused_until_) ? suspect_scans_ + 1 : 0;
+  restored_scans_ = suspect_scans_ == 0 && scan.score() > std::max(0.5, settled_score_ - 0.1) ? restored_scans_ + 1 : 0;
+  if (suspect_scans_ == 0) return approach(settled_score_, scan.score(), 0.02);
   if (now > std::max(last_suspect_ + 3, next_search_)) in_doubt_since_ = now;
   last_suspect_ = now;
 }
 
 Status Doubt::status() const {
   if (is_lost_) return Status::lost;
-  return is_shocked_ || suspect_scans_ >= 2 || contradiction_ > 0.1 ? Status::ambiguous : Status::tracking;
+  return is_shocked_ || suspect_scans_ >= (is_proven_ ? 2 : 1) || contradiction_ > 0.1 ? Status::ambiguous
+                                                                                       : Status::tracking;
 }
 
 bool Doubt::wants_search(double now) const {
@@ -63,7 +69,7 @@ void Doubt::end_search(Outcome outcome, double now) {
   next_search_ = now + std::min((now - in_doubt_since_) / 4, 16.0);
   if (outcome != Outcome::confirmed) return;
   excused_until_ = next_search_ += 2;
-  suspect_scans_ = 0;
+  if (is_proven_) suspect_scans_ = 0;
   contradiction_ = 0;
   is_lost_ = false;
 }

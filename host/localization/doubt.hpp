@@ -29,6 +29,8 @@ class Doubt {
 
   bool wants_search(double now) const;
   void start_search() { is_shocked_ = false; }
+  /// Whether the scans fit as well again as they used to, so that a search which is still under way can be dropped.
+  bool has_passed() const { return restored_scans_ >= 3; }
   void end_search(Outcome outcome, double now);
 
   /// Whether the robot can only be near the belief: that has fitted well for a while, nothing sudden has happened
@@ -36,11 +38,13 @@ class Doubt {
   bool is_nearby() const;
 
  private:
-  std::optional<double> usual_score_;
+  std::optional<double> recent_score_;
+  double settled_score_ = 0;  ///< Over many scans that raised no doubt.
   double contradiction_ = 0;  ///< A running share of scans.
   double credit_ = 0;         ///< Experience that has borne the belief out, less that which has not.
+  bool is_proven_ = false;    ///< Whether it has ever been borne out for long.
   bool is_lost_ = false, is_shocked_ = false;
-  int suspect_scans_ = 0;  ///< In a row.
+  int suspect_scans_ = 0, restored_scans_ = 0;  ///< In a row.
   double last_scan_ = 0, last_suspect_ = 0, in_doubt_since_ = 0, next_search_ = 0, excused_until_ = 0;
 };
 

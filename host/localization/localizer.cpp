@@ -10,6 +10,7 @@
 #include "localization/belief.hpp"
 #include "localization/doubt.hpp"
 #include "localization/map_search.hpp"
+#include "localization/path_smoother.hpp"
 #include "localization/settings.hpp"
 
 namespace myriad {
@@ -56,14 +57,23 @@ class Localizer::Impl {
     if (!sweep.ends.empty()) {
       if (!knows_nothing_) {
         estimate.updated = belief_.follow(sweep, now(), sensing_);
-        agreement_ = sensing_.agreement(sweep, belief_.pose(now()));
+        agreement_ = belief_.judge(sweep, now(), sensing_);
         doubt_.add(agreement_, experience(now()));
       }
       search(sweep, estimate);
       if (challenger_) try_challenger(sweep, estimate);
     }
+    if (settings_.smooth) smoother_.add(scan.time, belief_, now());
+    smoother_.settle(belief_, settings_.smooth_lag);
     describe(estimate);
     return estimate;
+  }
+
+  std::vector<StampedPose> smoothed(bool all) {
+    if (all) smoother_.settle(belief_, 0);
+    std::vector<StampedPose> poses = smoother_.take();
+    for (StampedPose& stamped : poses) stamped.pose = map_from_grid_ * stamped.pose;
+    return poses;
   }
 
   std::vector<Pose2> cloud(std::size_t draws) const {
@@ -101,6 +111,7 @@ class Localizer::Impl {
 
   /// Starts a search if one is called for, and takes it a slice further.
   void search(const Sweep& sweep, PoseEstimate& estimate) {
+    if (search_ && doubt_.has_passed()) search_.reset();
     if (!search_ && knows_nothing_) {
       search_.emplace(free_space_, std::nullopt, first_search_count(), sweep, now(), reseeded());
     } else if (!search_ && !challenger_ && doubt_.wants_search(experience(now()))) {
@@ -122,13 +133,14 @@ class Localizer::Impl {
   void try_challenger(const Sweep& sweep, PoseEstimate& estimate) {
     Belief& rival = challenger_->belief;
     rival.follow(sweep, now(), sensing_);
-    const Agreement its_agreement = sensing_.agreement(sweep, rival.pose(now()));
+    const Agreement its_agreement = rival.judge(sweep, now(), sensing_);
     const Outcome outcome = knows_nothing_ ? Outcome::won
                                            : challenger_->trial.add(agreement_, its_agreement,
                                                                     inverse(belief_.pose(now())) * rival.pose(now()),
                                                                     doubt_.status(), experience(now()));
     if (outcome == Outcome::open) return;
     if (outcome == Outcome::won) {
+      smoother_.settle(belief_, 0);
       belief_ = std::move(rival);
       agreement_ = its_agreement;
       doubt_ = {};
@@ -177,6 +189,7 @@ class Localizer::Impl {
   bool knows_nothing_;   ///< Until the first search has ended.
   Agreement agreement_;  ///< Of the belief with the last scan that had a return.
   Doubt doubt_;
+  PathSmoother smoother_;
   std::optional<MapSearch> search_;
   std::optional<Challenger> challenger_;
   std::uint64_t filters_ = 0;
@@ -192,6 +205,7 @@ PoseEstimate Localizer::update(const Scan& scan, const Pose2& odom_from_base) {
   return impl_->update(scan, odom_from_base);
 }
 
+std::vector<StampedPose> Localizer::smoothed(bool all) { return impl_->smoothed(all); }
 std::vector<Pose2> Localizer::cloud(std::size_t draws) const { return impl_->cloud(draws); }
 std::size_t Localizer::particles() const { return impl_->particles(); }
 const Device& Localizer::device() const { return impl_->device(); }

@@ -7,6 +7,13 @@
 
 namespace myriad {
 
+Sweep::Sweep(Scan limited) : scan(std::move(limited)), ends(beam_ends(scan)) {
+  constexpr float cover = 0.5F;
+  const auto beyond =
+      std::ranges::count_if(scan.ranges, [&](float range) { return scan.is_return(range) && range > cover; });
+  if (static_cast<std::size_t>(beyond) * 20 < ends.size()) ends.clear();
+}
+
 Sensing::Sensing(const OccupancyGrid& map, const LocalizerSettings& settings)
     : Sensing(WallDistances(map, std::max(settings.sensor.sigma, blurs.front())), settings,
               device_for(settings.backend)) {}

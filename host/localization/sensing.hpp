@@ -14,7 +14,8 @@ namespace myriad {
 
 /// A scan, ready to be weighed.
 struct Sweep {
-  explicit Sweep(Scan limited) : scan(std::move(limited)), ends(beam_ends(scan)) {}
+  /// A covered lidar gets no ends: its scan would fit beside any wall.
+  explicit Sweep(Scan limited);
 
   Scan scan;
   BeamEnds ends;

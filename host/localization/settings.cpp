@@ -74,6 +74,8 @@ void declare(Settings& settings, LocalizerSettings& localizer) {
   settings.add("particles", localizer.particles, "", particle_counts,
                "A fixed count, for the belief and the first search. Without it, the count adapts.");
   declare_back_end(settings, localizer);
+  settings.add("smooth", localizer.smooth, "Give each pose of the trajectory the hindsight of later scans.");
+  settings.add("smooth_lag", localizer.smooth_lag, "", {1, 1000}, "The filter's steps of that hindsight.");
   settings.add("prior.position_sd", localizer.prior.position_sd, "m", {0, 100}, "How far off initial_pose may be.");
   settings.add("prior.yaw_sd", localizer.prior.yaw_sd, "rad", {0, 10}, "How far off its heading may be.");
   declare(settings, localizer.count);

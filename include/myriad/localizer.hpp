@@ -22,6 +22,10 @@ class Localizer {
   /// Takes the next scan, and the odometry at its time. Throws InputError if that is not finite.
   PoseEstimate update(const Scan& scan, const Pose2& odom_from_base);
 
+  /// With `settings.smooth`: the poses that have had their `smooth_lag` steps of hindsight since the last call, one for
+  /// each scan, in order. `all` settles the others too, as at the end of a log.
+  std::vector<StampedPose> smoothed(bool all = false);
+
   /// Equally weighted draws from the belief, in the map's frame, for showing it.
   std::vector<Pose2> cloud(std::size_t draws) const;
 

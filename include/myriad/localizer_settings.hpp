@@ -19,6 +19,8 @@ struct LocalizerSettings {
   std::uint64_t seed = 1;
   Backend backend = Backend::automatic;
   int threads = 0;
+  bool smooth = false;
+  std::size_t smooth_lag = 10;
 
   struct Prior {
     double position_sd = 0.25, yaw_sd = 0.2;

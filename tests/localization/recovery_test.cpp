@@ -3,6 +3,7 @@
 #include <span>
 
 #include "localization/recordings.hpp"
+#include "myriad/numbers.hpp"
 #include "support/backends.hpp"
 
 namespace myriad::test {
@@ -92,6 +93,69 @@ TEST_P(Recovering, TakesNeitherACrowdNorMovedWallsForALoss) {
     const auto estimates = drive.run(from(drive.start, GetParam()));
     EXPECT_EQ(count_of(Status::lost, estimates), 0);
     EXPECT_LT(drive.errors(estimates).max, 0.3);
+  }
+}
+
+TEST_P(Recovering, StaysPutWhileALidarIsCovered) {
+  const Drive tour = simulated_drive(4, 120);
+  for (const bool has_other : {false, true}) {
+    Drive drive{tour.map, tour.start, {}, tour.reference};
+    for (std::size_t i = 0; i < tour.entries.size(); ++i) {
+      if (has_other) drive.entries.push_back(tour.entries[i]);
+      Scan& scan = drive.entries.emplace_back(tour.entries[i]).scan;
+      scan.lidar = 1;
+      // A cloth, or beside a lidar that sees well, a cart.
+      if (i >= 60 && i < 90) std::ranges::fill(scan.ranges, has_other ? 0.6F : 0.25F);
+    }
+    const auto estimates = drive.run(from(drive.start, GetParam()));
+    EXPECT_EQ(count_of(Status::lost, estimates), 0);
+    EXPECT_LT(drive.errors(estimates).max, 0.2);
+  }
+}
+
+TEST_P(Recovering, DropsASlowSearchWhenTheScansFitAgain) {
+  Drive drive = simulated_drive(2, 400);
+  drive.entries[30].scan.ranges = drive.entries.back().scan.ranges;
+  drive = drive.spliced(0, 0, 0, 80);
+  auto settings = from(drive.start, GetParam());
+  settings.search.particles_per_update = 5000;
+  const auto estimates = drive.run(settings);
+  EXPECT_TRUE(estimates[30].searching);
+  EXPECT_GE(count_of(Status::tracking, estimates), 70);
+}
+
+TEST_P(Recovering, AllowsForWallsAtTheEdgesOfTheirCells) {
+  Drive drive{solid(400, 400, 0.05), {2, 2, 0}};
+  carve(drive.map, 1, 1, 398, 398);
+  for (int i = 0; i < 100; ++i) {  // In a corner of a hall, where no wall has one opposite.
+    drive.visit({2 + 0.5 * std::sin(0.1 * i), 2.5 - 0.5 * std::cos(0.1 * i), 0.1 * i}, {.range_max = 4});
+    Scan& scan = drive.entries.back().scan;
+    for (std::size_t beam = 0; beam < scan.ranges.size(); ++beam) {
+      const Pose2& pose = drive.reference.back().pose;
+      const Vec2<double> ray = direction(pose.yaw + scan.bearing(beam));
+      scan.ranges[beam] = 1 / std::max({-ray.x / (pose.x - 0.05), -ray.y / (pose.y - 0.05), 0.01});
+    }
+  }
+  const auto estimates = drive.run(from(drive.start, GetParam()));
+  EXPECT_GT(drive.errors(estimates).median, 0.02);
+  for (std::size_t i = 0; i < 100; ++i) ASSERT_LT(surprise(estimates[i], drive.reference[i].pose), 5.991) << i;
+}
+
+TEST_P(Recovering, SmoothsEveryScanOnceAndInOrderAcrossAKidnapping) {
+  const Drive drive = simulated_drive(2, 460, {.odometry_sd = 0.05}).spliced(0, 60, 400, 60);
+  auto settings = from(drive.start, GetParam());
+  settings.smooth = true;
+  Localizer localizer(drive.map, settings);
+  std::vector<StampedPose> path;
+  for (const LogEntry& entry : drive.entries) {
+    localizer.update(entry.scan, entry.odom_from_base);
+    std::ranges::copy(localizer.smoothed(&entry == &drive.entries.back()), std::back_inserter(path));
+  }
+  ASSERT_EQ(path.size(), 120);
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    ASSERT_EQ(path[i].time, drive.reference[i].time);
+    if (i >= 50 && i < 70) continue;  // These looked back from beyond the joint, or were lost.
+    ASSERT_LT(distance(path[i].pose, drive.reference[i].pose), 0.06) << i;
   }
 }
 
