@@ -20,7 +20,7 @@ struct LocalizerSettings {
   Backend backend = Backend::automatic;
   int threads = 0;
   bool smooth = false;
-  std::size_t smooth_lag = 10;
+  std::size_t smooth_lag = 3;
 
   struct Prior {
     double position_sd = 0.25, yaw_sd = 0.2;
