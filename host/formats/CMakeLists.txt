@@ -4,7 +4,7 @@ find_package(yaml-cpp REQUIRED)
 add_library(myriad_formats STATIC
   carmen.cpp carmen_line.cpp decode_image.cpp estimates.cpp files.cpp line_reader.cpp map_image.cpp map_yaml.cpp output_folder.cpp ros_map.cpp
   text.cpp tum.cpp)
-target_sources(myriad_formats PRIVATE bvh_reader.cpp bvh_writer.cpp)
+target_sources(myriad_formats PRIVATE bvh_reader.cpp bvh_writer.cpp columns.cpp)
 target_sources(myriad_formats PRIVATE amcl_import.cpp amcl_parameters.cpp ros_parameters.cpp yaml_file.cpp)
 # The variable, since yaml-cpp 0.8 renamed its target.
 target_link_libraries(myriad_formats

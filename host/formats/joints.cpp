@@ -142,13 +142,6 @@ std::vector<Eigen::Vector3d> read_points(const Sheet& sheet, const Header& heade
   return points;
 }
 
-std::string csv_cell(const std::string& text) {
-  // A spreadsheet would run a cell that starts like a formula.
-  std::string cell = text.find_first_of("=+-@") == 0 ? "'" : "";
-  for (const char c : text) cell += c == '"' ? "\"\"" : std::string(1, c);
-  return text.find_first_of(",\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
-}
-
 void write_csv_heading(std::ostream& out, std::span<const std::string> names) {
   out << "frame,time,status";
   for (const std::string& name : names) {

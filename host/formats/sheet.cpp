@@ -47,7 +47,7 @@ void Sheet::split(std::string_view line) {
   for (std::size_t i = 0; i < line.size(); ++i) {
     if (line[i] == separator_ && !quoted) {
       if (size() == max_columns)
-        throw InputError(place_, fmt::format("has over {} columns; keep only the joints", max_columns));
+        throw InputError(place_, fmt::format("has over {} columns; remove those that are not needed", max_columns));
       cells_.emplace_back();
     } else if (line[i] != '"') {
       cells_.back() += line[i];
@@ -83,6 +83,13 @@ double Sheet::number(std::size_t column) const {
                                          excerpt(text(column))));
   }
   return *number;
+}
+
+std::string csv_cell(const std::string& text) {
+  // A spreadsheet would run a cell that starts like a formula.
+  std::string cell = text.find_first_of("=+-@") == 0 && !to_number(text) ? "'" : "";
+  for (const char c : text) cell += c == '"' ? "\"\"" : std::string(1, c);
+  return text.find_first_of(",\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
 }
 
 }  // namespace myriad

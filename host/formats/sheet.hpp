@@ -18,6 +18,7 @@ class Sheet {
   bool next();
   void keep_separator() { separator_kept_ = true; }
 
+  char separator() const { return separator_; }
   std::size_t size() const { return cells_.size(); }
   const Place& place() const { return place_; }
 
@@ -40,5 +41,8 @@ class Sheet {
   bool separator_kept_ = false;
   std::vector<std::string> cells_;
 };
+
+/// A user's text as a cell of a CSV that we write.
+std::string csv_cell(const std::string& text);
 
 }  // namespace myriad

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "report/region.hpp"
 #include "report/scale.hpp"
 #include "report/svg.hpp"
 #include "report/text.hpp"
@@ -30,17 +31,21 @@ struct Frame {
   double row(double value) const { return bottom - y.fraction(value) * (bottom - top); }
 };
 
-std::string tick_label(double tick) { return compact(tick, 11); }
+std::string tick_label(double tick, const Plot::Axis& axis) {
+  return axis.in_full ? fmt::format("{:.11g}", tick) : compact(tick, 11);
+}
 
 Frame frame_of(const Plot& plot, double top) {
   std::vector<double> xs, ys;
   for (const auto& series : plot.series) {
     for (const Point point : series.points) xs.push_back(point.x), ys.push_back(point.y);
+    for (std::size_t i = 0; i < series.margins.size(); ++i)
+      ys.insert(ys.end(), {series.points[i].y - series.margins[i], series.points[i].y + series.margins[i]});
   }
   if (plot.guide) ys.push_back(plot.guide->y);
   const Scale y(ys, plot.y.log);
   std::size_t letters = 4;  // At least, so that neighbouring plots line up.
-  for (const double tick : y.ticks()) letters = std::max(letters, tick_label(tick).size());
+  for (const double tick : y.ticks()) letters = std::max(letters, tick_label(tick, plot.y).size());
   return {Scale(xs, plot.x.log), y, margin + line_height + letters * letter_width + 4, top};
 }
 
@@ -90,6 +95,26 @@ std::string draw_series(const Plot& plot, std::size_t index, const Frame& frame)
   return marks;
 }
 
+/// In each column of pixels, the band is as wide as it gets there.
+std::string draw_band(const Plot& plot, std::size_t index, const Frame& frame) {
+  const Plot::Series& series = plot.series[index];
+  std::map<long, Region> columns;
+  for (std::size_t i = 0; i < series.margins.size(); ++i) {
+    for (const double side : {-series.margins[i], series.margins[i]}) {
+      const Point pixel{frame.column(series.points[i].x), frame.row(series.points[i].y + side)};
+      if (is_finite(pixel)) columns[std::lround(pixel.x)].hold(pixel);
+    }
+  }
+  if (columns.empty()) return "";
+  std::string upper, lower;
+  for (const auto& [column, reach] : columns) {
+    upper += fmt::format("{:.1f},{:.1f} ", reach.centre().x, reach.low.y);
+    lower.insert(0, fmt::format("{:.1f},{:.1f} ", reach.centre().x, reach.high.y));
+  }
+  return fmt::format(R"(<polygon points="{}{}" fill="#{:06x}" opacity="0.18"/>)", upper, lower,
+                     pens_of(plot, index).front().colour);
+}
+
 /// Flows the keys into lines, and moves `baseline` down to the last of them.
 std::string draw_legend(const Plot& plot, double& baseline) {
   std::string marks;
@@ -115,12 +140,12 @@ std::string draw_axes(const Plot& plot, const Frame& frame) {
   for (const double tick : frame.x.ticks()) {
     const double column = frame.column(tick);
     grid.insert(grid.end(), {{column, frame.top}, {column, frame.bottom}, gap});
-    marks += svg::text({column, frame.bottom + line_height - 2}, tick_label(tick), R"(text-anchor="middle")");
+    marks += svg::text({column, frame.bottom + line_height - 2}, tick_label(tick, plot.x), R"(text-anchor="middle")");
   }
   for (const double tick : frame.y.ticks()) {
     const double row = frame.row(tick);
     grid.insert(grid.end(), {{frame.left, row}, {frame.right, row}, gap});
-    marks += svg::text({frame.left - 6, row + 4}, tick_label(tick), R"(text-anchor="end")");
+    marks += svg::text({frame.left - 6, row + 4}, tick_label(tick, plot.y), R"(text-anchor="end")");
   }
   return marks + svg::path(grid, {palette::mist}) +
          svg::path(std::array{Point{frame.left, frame.bottom}, Point{frame.right, frame.bottom}}, {palette::grey}) +
@@ -158,6 +183,7 @@ std::string Plot::svg() const {
   const Frame frame = frame_of(*this, std::max(baseline, margin + 12 + line_height) + 14);
   for (const Shading& shading : shadings) marks += draw_shading(shading, frame);
   marks += draw_axes(*this, frame);
+  for (std::size_t i = 0; i < series.size(); ++i) marks += draw_band(*this, i, frame);
   for (std::size_t i = series.size(); i-- > 0;) marks += draw_series(*this, i, frame);  // The first lies on top.
   if (guide) marks += draw_guide(*guide, frame);
 

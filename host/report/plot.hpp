@@ -15,11 +15,13 @@ struct Plot {
   struct Axis {
     std::string label{};  ///< With its unit: "time (s)".
     bool log = false;
+    bool in_full = false;  ///< Ticks read 1900, not 1.9k.
   };
   struct Series {
     std::string name{};  ///< For the legend, which leaves out a series without one.
     std::vector<Point> points{};
     Marks marks = Marks::line;
+    std::vector<double> margins{};  ///< If any, one for each point: a band reaches so far above and below it.
   };
   /// A level to compare with, drawn across the plot and named in the legend.
   struct Guide {

@@ -19,6 +19,12 @@ using Json = nlohmann::ordered_json;
 /// Where live cameras are, by their names: a device's number or path, or a URL. Credentials are never written back.
 using Addresses = std::map<std::string, std::string>;
 
+/// A matrix, row by row. A plain list is one row, and a lone number is a row of one.
+using NumberRows = std::vector<std::vector<double>>;
+
+/// A list of names, such as those of a file's columns.
+using Names = std::vector<std::string>;
+
 /// The least and the greatest value allowed, both included. NaN and infinity never are.
 struct Range {
   static constexpr double unbounded = std::numeric_limits<double>::infinity();
@@ -31,7 +37,7 @@ struct Setting {
   using Count = std::uint64_t;
   /// An enum is held as its name, and an empty optional as Null.
   using Value = std::variant<Null, bool, int, Count, double, std::vector<Count>, std::string, std::filesystem::path,
-                             Pose2, Addresses>;
+                             Pose2, Addresses, NumberRows, Names>;
 
   std::string key, unit, help;
   Range range;

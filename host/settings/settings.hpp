@@ -32,7 +32,7 @@ class Settings {
     setting.range = range;
   }
 
-  /// A switch, a text, a path, a pose, addresses or a seed.
+  /// A switch, a text, a path, a pose, addresses, a matrix, names or a seed.
   template <class T>
   void add(const std::string& key, T& member, const std::string& help) {
     add(key, member, std::is_same_v<WithoutOptional<T>, Pose2> ? "m, m, rad" : "", {}, help);

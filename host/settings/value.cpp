@@ -84,6 +84,21 @@ std::optional<Addresses> parse_addresses(std::string_view text) {
   return addresses;
 }
 
+std::optional<std::string> parse_name(std::string_view text) { return std::string(trimmed(text, " \"", " \"")); }
+
+/// Rows stand in brackets, as in JSON. Those around the whole may be left out.
+std::optional<NumberRows> parse_rows(std::string_view text) {
+  NumberRows rows;
+  for (text = trimmed(text, " [", " ]"); !text.empty();) {
+    const std::size_t end = std::min(text.size(), text.find(']'));
+    const auto row = parse_list(text.substr(0, end), parse_number<double>);
+    text = trimmed(text.substr(std::min(text.size(), end + 1)), " ,");
+    if (!row || !(text.empty() || text.starts_with('['))) return std::nullopt;
+    rows.push_back(*row);
+  }
+  return rows;
+}
+
 std::string bounds(const Range& range) {
   const bool has_min = std::isfinite(range.min), has_max = std::isfinite(range.max);
   if (has_min && has_max) return fmt::format(" from {} to {}", range.min, range.max);
@@ -103,6 +118,8 @@ std::optional<Setting::Value> parse(const Setting& setting, std::string_view tex
       [&](const Counts&) { return Parsed(parse_list(text, parse_whole<Count>)); },
       [&](const std::string&) { return Parsed(std::string(text)); }, [&](const Path&) { return Parsed(Path(text)); },
       [&](const Addresses&) { return Parsed(parse_addresses(text)); },
+      [&](const NumberRows&) { return Parsed(parse_rows(text)); },
+      [&](const Names&) { return Parsed(parse_list(text, parse_name)); },
       [&](const Pose2&) {
         const auto parts = parse_list(text, parse_number<double>);
         return parts && parts->size() == 3 ? Parsed(Pose2{(*parts)[0], (*parts)[1], (*parts)[2]}) : Parsed();
@@ -113,6 +130,8 @@ std::string to_text(const Setting::Value& value) {
   return match(
       value, [](Setting::Null) { return std::string("null"); }, [](const Path& path) { return path.string(); },
       [](const Counts& counts) { return fmt::format("{}", fmt::join(counts, ",")); },
+      [](const NumberRows& rows) { return rows.empty() ? "" : fmt::format("{}", rows); },
+      [](const Names& names) { return fmt::format("{}", fmt::join(names, ",")); },
       [](const Pose2& pose) { return fmt::format("{},{},{}", pose.x, pose.y, pose.yaw); },
       [](const Addresses& addresses) {
         std::string text;
@@ -134,6 +153,12 @@ bool allows(const Setting& setting, const Setting::Value& value) {
       [](const Addresses& all) {
         return std::ranges::none_of(all, [](const auto& one) { return one.second.empty(); });
       },
+      [&](const NumberRows& rows) {
+        return std::ranges::all_of(rows, [&](const std::vector<double>& row) {
+          return !row.empty() && row.size() == rows[0].size() && std::ranges::all_of(row, in_range);
+        });
+      },
+      [](const Names& names) { return std::ranges::count(names, std::string()) == 0; },
       [](const Pose2& pose) { return is_finite(pose); }, [&](auto number) { return in_range(number); });
 }
 
@@ -148,6 +173,8 @@ std::string allowed_values(const Setting& setting) {
         return setting.names.empty() ? "a text" : fmt::format("one of {}", fmt::join(setting.names, ", "));
       },
       [](const Path&) -> std::string { return "a path"; },
+      [&](const NumberRows&) { return "numbers" + range + " in rows of one length, such as [[1, 0], [0, 1]]"; },
+      [](const Names&) -> std::string { return "a list of names, separated by commas"; },
       [](const Pose2&) -> std::string { return "three finite numbers X,Y,YAW"; },
       [](const Addresses&) -> std::string {
         return "NAME=ADDRESS for each camera, separated by commas, or a JSON object";

@@ -1,5 +1,6 @@
 #include "settings/value_json.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -16,7 +17,9 @@ bool has_fitting_type(const Setting& setting, const Json& json) {
   if (setting.is<bool>()) return json.is_boolean();
   if (setting.is<double>()) return json.is_number();
   if (setting.is<std::string>() || setting.is<Path>() || setting.is<Addresses>()) return json.is_string();
-  return json.is_number() || json.is_string() || (json.is_array() && (setting.is<Counts>() || setting.is<Pose2>()));
+  if (setting.is<Names>()) return json.is_string();
+  const bool is_list = setting.is<Counts>() || setting.is<Pose2>() || setting.is<NumberRows>();
+  return json.is_number() || json.is_string() || (json.is_array() && is_list);
 }
 
 /// As it would be typed after a flag, so that files and flags share one parser.
@@ -47,6 +50,9 @@ Json json_of(Addresses addresses) {
 std::optional<Setting::Value> value_from_json(const Setting& setting, const Json& json) {
   if (json.is_null()) return Setting::Value();
   if (setting.is<Addresses>() && json.is_object()) return addresses_from(json);
+  // Not as typed, since a name may hold a comma.
+  if (setting.is<Names>() && json.is_array() && std::all_of(json.begin(), json.end(), std::mem_fn(&Json::is_string)))
+    return json.get<Names>();
   return has_fitting_type(setting, json) ? parse(setting, as_typed(json)) : std::nullopt;
 }
 
@@ -66,7 +72,8 @@ Json value_to_json(const Setting::Value& value) {
 }
 
 Json value_schema(const Setting& setting) {
-  Json number = {{"type", Json::array({setting.is<double>() || setting.is<Pose2>() ? "number" : "integer"})}};
+  const bool is_real = setting.is<double>() || setting.is<Pose2>() || setting.is<NumberRows>();
+  Json number = {{"type", Json::array({is_real ? "number" : "integer"})}};
   if (setting.is<Setting::Count>() || setting.is<Counts>()) number["minimum"] = 0;
   if (std::isfinite(setting.range.min)) number["minimum"] = setting.range.min;
   if (std::isfinite(setting.range.max)) number["maximum"] = setting.range.max;
@@ -81,6 +88,11 @@ Json value_schema(const Setting& setting) {
   if (setting.is<Counts>() || setting.is<Pose2>()) schema = {{"type", {"array", "string"}}, {"items", number}};
   if (setting.is<Counts>()) schema["type"].push_back("integer");
   if (setting.is<Pose2>()) schema["minItems"] = schema["maxItems"] = 3;
+  if (setting.is<Names>()) schema = {{"type", {"array", "string"}}, {"items", {{"type", "string"}}}};
+  if (setting.is<NumberRows>()) {
+    const Json row = {{"type", {"array", "number"}}, {"items", number}};
+    schema = {{"type", {"array", "number", "string"}}, {"items", row}};
+  }
   if (setting.is<Addresses>())
     schema = {{"type", {"object", "string"}}, {"additionalProperties", {{"type", {"string", "integer"}}}}};
   if (!setting.names.empty()) schema = {{"enum", setting.names}};
