@@ -15,3 +15,5 @@ add_executable(myriad bench.cpp bench_track.cpp config_localize.cpp demo.cpp ins
 target_link_libraries(myriad PRIVATE
   myriad_bench myriad_body myriad_capture myriad_command_line myriad_formats myriad_localization myriad_logs
   myriad_report myriad_simulation myriad_tally)
+target_sources(myriad PRIVATE filter.cpp)
+target_link_libraries(myriad PRIVATE myriad_series)

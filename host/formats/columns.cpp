@@ -124,7 +124,8 @@ Columns read_columns(const std::filesystem::path& file, const std::vector<Column
   for (std::size_t k = 0; k < wanted.size(); ++k) taken[k] = only_column(sheet, titles, wanted[k].title);
   std::size_t labelled = label.title.empty() ? 0 : only_column(sheet, titles, label.title);
   if (label.title.empty())
-    while (labelled < titles.size() && (titles[labelled].empty() || std::ranges::count(taken, labelled) > 0)) ++labelled;
+    while (labelled < titles.size() && (titles[labelled].empty() || std::ranges::count(taken, labelled) > 0))
+      ++labelled;
   const bool has_labels = labelled < titles.size();
 
   Columns columns{file, has_labels ? titles[labelled] : "row", {}, {}, {}};
@@ -132,13 +133,15 @@ Columns read_columns(const std::filesystem::path& file, const std::vector<Column
   GroupingWatch commas(','), points('.');
   for (std::size_t line = sheet.place().line + 1; sheet.next(); line = sheet.place().line + 1) {
     if (!has_labels && sheet.place().line != line)
-      throw InputError({file, line}, "is blank, and no column of times tells whether it is a step; write NA for a "
-                                     "missing reading, or remove the row");
+      throw InputError({file, line},
+                       "is blank, and no column of times tells whether it is a step; write NA for a "
+                       "missing reading, or remove the row");
     if (columns.lines.size() == Columns::max_rows)
       throw InputError(sheet.place(), fmt::format("is past the limit of {} rows; split the file", Columns::max_rows));
     if (!sheet.text(titles.size()).empty())
-      throw InputError(sheet.place(), "has more cells than the header; give each column a title, and write numbers "
-                                      "with a decimal point and no thousands separator");
+      throw InputError(sheet.place(),
+                       "has more cells than the header; give each column a title, and write numbers "
+                       "with a decimal point and no thousands separator");
     if (sheet.size() <= std::ranges::max(taken))
       throw InputError(sheet.place(), "has fewer cells than the header; complete the row or remove it");
     for (std::size_t k = 0; k < wanted.size(); ++k) {

@@ -14,8 +14,8 @@ struct Columns {
   static constexpr std::size_t max_rows = 2'000'000;
 
   struct Wanted {
-    std::string title;  ///< Letter case does not count, and blanks and hyphens match underscores.
-    std::string key;    ///< The setting that names it, for messages.
+    std::string title;                      ///< Letter case does not count, and blanks and hyphens match underscores.
+    std::string key;                        ///< The setting that names it, for messages.
     std::map<std::string, double> words{};  ///< What its cells may say in place of a number, in lower case.
   };
 

@@ -23,7 +23,7 @@ using Addresses = std::map<std::string, std::string>;
 using NumberRows = std::vector<std::vector<double>>;
 
 /// A list of names, such as those of a file's columns.
-using Names = std::vector<std::string>;
+using NameList = std::vector<std::string>;
 
 /// The least and the greatest value allowed, both included. NaN and infinity never are.
 struct Range {
@@ -37,7 +37,7 @@ struct Setting {
   using Count = std::uint64_t;
   /// An enum is held as its name, and an empty optional as Null.
   using Value = std::variant<Null, bool, int, Count, double, std::vector<Count>, std::string, std::filesystem::path,
-                             Pose2, Addresses, NumberRows, Names>;
+                             Pose2, Addresses, NumberRows, NameList>;
 
   std::string key, unit, help;
   Range range;

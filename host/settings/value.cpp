@@ -119,7 +119,7 @@ std::optional<Setting::Value> parse(const Setting& setting, std::string_view tex
       [&](const std::string&) { return Parsed(std::string(text)); }, [&](const Path&) { return Parsed(Path(text)); },
       [&](const Addresses&) { return Parsed(parse_addresses(text)); },
       [&](const NumberRows&) { return Parsed(parse_rows(text)); },
-      [&](const Names&) { return Parsed(parse_list(text, parse_name)); },
+      [&](const NameList&) { return Parsed(parse_list(text, parse_name)); },
       [&](const Pose2&) {
         const auto parts = parse_list(text, parse_number<double>);
         return parts && parts->size() == 3 ? Parsed(Pose2{(*parts)[0], (*parts)[1], (*parts)[2]}) : Parsed();
@@ -131,7 +131,7 @@ std::string to_text(const Setting::Value& value) {
       value, [](Setting::Null) { return std::string("null"); }, [](const Path& path) { return path.string(); },
       [](const Counts& counts) { return fmt::format("{}", fmt::join(counts, ",")); },
       [](const NumberRows& rows) { return rows.empty() ? "" : fmt::format("{}", rows); },
-      [](const Names& names) { return fmt::format("{}", fmt::join(names, ",")); },
+      [](const NameList& names) { return fmt::format("{}", fmt::join(names, ",")); },
       [](const Pose2& pose) { return fmt::format("{},{},{}", pose.x, pose.y, pose.yaw); },
       [](const Addresses& addresses) {
         std::string text;
@@ -158,7 +158,7 @@ bool allows(const Setting& setting, const Setting::Value& value) {
           return !row.empty() && row.size() == rows[0].size() && std::ranges::all_of(row, in_range);
         });
       },
-      [](const Names& names) { return std::ranges::count(names, std::string()) == 0; },
+      [](const NameList& names) { return std::ranges::count(names, std::string()) == 0; },
       [](const Pose2& pose) { return is_finite(pose); }, [&](auto number) { return in_range(number); });
 }
 
@@ -174,7 +174,7 @@ std::string allowed_values(const Setting& setting) {
       },
       [](const Path&) -> std::string { return "a path"; },
       [&](const NumberRows&) { return "numbers" + range + " in rows of one length, such as [[1, 0], [0, 1]]"; },
-      [](const Names&) -> std::string { return "a list of names, separated by commas"; },
+      [](const NameList&) -> std::string { return "a list of names, separated by commas"; },
       [](const Pose2&) -> std::string { return "three finite numbers X,Y,YAW"; },
       [](const Addresses&) -> std::string {
         return "NAME=ADDRESS for each camera, separated by commas, or a JSON object";

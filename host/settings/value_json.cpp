@@ -17,7 +17,7 @@ bool has_fitting_type(const Setting& setting, const Json& json) {
   if (setting.is<bool>()) return json.is_boolean();
   if (setting.is<double>()) return json.is_number();
   if (setting.is<std::string>() || setting.is<Path>() || setting.is<Addresses>()) return json.is_string();
-  if (setting.is<Names>()) return json.is_string();
+  if (setting.is<NameList>()) return json.is_string();
   const bool is_list = setting.is<Counts>() || setting.is<Pose2>() || setting.is<NumberRows>();
   return json.is_number() || json.is_string() || (json.is_array() && is_list);
 }
@@ -51,8 +51,8 @@ std::optional<Setting::Value> value_from_json(const Setting& setting, const Json
   if (json.is_null()) return Setting::Value();
   if (setting.is<Addresses>() && json.is_object()) return addresses_from(json);
   // Not as typed, since a name may hold a comma.
-  if (setting.is<Names>() && json.is_array() && std::all_of(json.begin(), json.end(), std::mem_fn(&Json::is_string)))
-    return json.get<Names>();
+  if (setting.is<NameList>() && json.is_array() && std::all_of(json.begin(), json.end(), std::mem_fn(&Json::is_string)))
+    return json.get<NameList>();
   return has_fitting_type(setting, json) ? parse(setting, as_typed(json)) : std::nullopt;
 }
 
@@ -88,7 +88,7 @@ Json value_schema(const Setting& setting) {
   if (setting.is<Counts>() || setting.is<Pose2>()) schema = {{"type", {"array", "string"}}, {"items", number}};
   if (setting.is<Counts>()) schema["type"].push_back("integer");
   if (setting.is<Pose2>()) schema["minItems"] = schema["maxItems"] = 3;
-  if (setting.is<Names>()) schema = {{"type", {"array", "string"}}, {"items", {{"type", "string"}}}};
+  if (setting.is<NameList>()) schema = {{"type", {"array", "string"}}, {"items", {{"type", "string"}}}};
   if (setting.is<NumberRows>()) {
     const Json row = {{"type", {"array", "number"}}, {"items", number}};
     schema = {{"type", {"array", "number", "string"}}, {"items", row}};

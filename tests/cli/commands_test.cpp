@@ -69,11 +69,30 @@ TEST_F(Program, TheManualListsTheSettingsAsDeclared) {
   }
 }
 
+TEST_F(Program, FilterWritesItsResultsAndASummaryThatRepeatsTheRun) {
+  const std::string beacon = "myriad filter '" + (source / "configs/beacon.json").string() + "' ";
+  const Outcome outcome =
+      shell(beacon + "--set method=kalman --smooth --out a && myriad filter a/summary.json --out b");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const auto summary = read_json("a/summary.json");
+  EXPECT_NEAR(summary["log_evidence"], 0.496636, 1e-6);
+  EXPECT_NEAR(summary["mean"][0], 4.204341, 1e-6);
+  EXPECT_NEAR(summary["covariance"][0][0], 1.0 / 2580, 1e-12);
+  EXPECT_THAT(read("a/estimates.csv"),
+              testing::StartsWith("step,x,sd_x,smoothed_x,smoothed_sd_x,log_evidence\n0,3.34,0.1,3.23147"));
+  EXPECT_EQ(read("b/estimates.csv"), read("a/estimates.csv"));
+
+  expect_refusal(beacon + "--set linear.reading_noise=0 --out a", {"linear.reading_noise"});
+  expect_refusal(beacon + "--data a/estimates.csv --out a", {"its own data"});
+  EXPECT_EQ(read("b/estimates.csv"), read("a/estimates.csv"));
+}
+
 TEST_F(Program, EveryExampleConfigRuns) {
   ASSERT_EQ(shell("myriad simulate localize --duration 0.3").status, 0);
   int examples = 0;
   for (const auto& file : std::filesystem::directory_iterator(source / "configs")) {
     if (file.path().stem().string().starts_with("track_")) continue;
+    if (file.path().extension() != ".json" || read_file(file).find("\"model\"") != std::string::npos) continue;
     const Outcome outcome = shell("myriad localize '" + file.path().string() +
                                   "' --map out/simulation/map.yaml --log out/simulation/log.clf"
                                   " --reference out/simulation/truth.tum --particles 1k --out run --video=false");

@@ -197,5 +197,25 @@ TEST_F(SettingsTest, DefaultsSchemaAndTableComeFromTheDeclaration) {
               HasSubstr("| `sensor.sigma` | `0.08` | m | a number from 0.01 to 2 | The spread. |\n"));
 }
 
+TEST_F(SettingsTest, MatricesAndNamesSurviveAFileAndAFlag) {
+  NumberRows matrix;
+  NameList titles;
+  settings.add("matrix", matrix, "", {-9, 9}, "A matrix.");
+  settings.add("titles", titles, "Some titles.");
+  load(R"({"matrix": [[1, 0.1], [-2, 3]], "titles": ["flow, m3", "year"]})");
+  const std::string saved = settings.to_json().dump();
+  settings.set("matrix", "4, 5");
+  settings.set("titles", "a, b c");
+  EXPECT_EQ(matrix, (NumberRows{{4, 5}}));
+  EXPECT_EQ(titles, (NameList{"a", "b c"}));
+  load(saved);
+  EXPECT_EQ(matrix, (NumberRows{{1, 0.1}, {-2, 3}}));
+  EXPECT_EQ(titles, (NameList{"flow, m3", "year"}));
+
+  for (const char* wrong : {"[[1, 2], [3]]", "[[1], 2]", "[1, [2]]", "[[10]]", "1 2"})
+    EXPECT_THAT([&] { settings.set("matrix", wrong); }, is_refused_with("matrix is", "rows of one length")) << wrong;
+  EXPECT_THAT([&] { load(R"({"titles": [1]})"); }, is_refused_with("titles is", "list of names"));
+}
+
 }  // namespace
 }  // namespace myriad::test

@@ -3,7 +3,7 @@
 
 namespace myriad {
 
-/// A linear Gaussian model of `Size` fields:   x' = transition x + push + N(0, motion_root motion_root^T).
+/// A linear Gaussian model of `Size` fields:   x' = transition x + push + N(0, process noise).
 /// A smaller one leaves its last fields at zero.
 template <int Size>
 struct LinearGaussian {
@@ -24,20 +24,20 @@ struct LinearGaussian {
     float constant;
   };
 
-  Vector prior_mean;
-  Square prior_root, transition, motion_root;  ///< The roots are lower triangular.
+  Vector start_mean;
+  Square start_root, transition, process_root;  ///< A root times its transpose is a covariance.
 
   MYRIAD_FN auto initial(auto& random) const {
     State<decltype(random.normal())> x;
-    for (int i = 0; i < Size; ++i) x.fields[i] = prior_mean[i];
-    return with_noise(x, prior_root, random);
+    for (int i = 0; i < Size; ++i) x.fields[i] = start_mean[i];
+    return with_noise(x, start_root, random);
   }
 
   template <class Real>
   MYRIAD_FN State<Real> move(const State<Real>& x, const Control& push, auto& random) const {
     State<Real> next;
     for (int i = 0; i < Size; ++i) next.fields[i] = dot(transition[i], x) + push[i];
-    return with_noise(next, motion_root, random);
+    return with_noise(next, process_root, random);
   }
 
   template <class Real>
@@ -59,7 +59,7 @@ struct LinearGaussian {
   MYRIAD_FN static State<Real> with_noise(State<Real> x, const Square& root, auto& random) {
     for (int column = 0; column < Size; ++column) {
       const Real noise = random.normal();
-      for (int row = column; row < Size; ++row) x.fields[row] += root[row][column] * noise;
+      for (int row = 0; row < Size; ++row) x.fields[row] += root[row][column] * noise;
     }
     return x;
   }
