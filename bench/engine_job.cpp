@@ -1,6 +1,9 @@
+#include <algorithm>
 #include <memory>
+#include <vector>
 
 #include "contenders.hpp"
+#include "myriad/filter_bank.hpp"
 #include "myriad/models/beacon_robot.hpp"
 #include "myriad/particle_filter.hpp"
 
@@ -23,6 +26,21 @@ class Shuttle {
   float x_ = 0;
 };
 
+/// The particles are shared among filters of 1,024 each, or of more if there would be too many.
+Steps bank_steps(const Setup& setup, std::size_t particles) {
+  const std::size_t filters = std::min((particles + 1023) / 1024, max_filters);
+  const auto bank = std::make_shared<FilterBank<BeaconRobot>>(std::vector<BeaconRobot>(filters),
+                                                              FilterSettings{.particles = particles / filters,
+                                                                             .seed = setup.seed,
+                                                                             .backend = setup.backend,
+                                                                             .threads = setup.threads,
+                                                                             .resample_below = 1});
+  return [bank, shuttle = Shuttle()](int steps) mutable {
+    shuttle.drive(steps, [&](float distance, float range) { bank->advance(distance, range); });
+    bank->estimates();
+  };
+}
+
 }  // namespace
 
 Job engine_job(const Setup& setup) {
@@ -41,7 +59,11 @@ Job engine_job(const Setup& setup) {
       filter->estimate();
     };
   };
-  return {"engine", "Engine step, 3-D state", contenders(setup, baseline, myriad)};
+  Job job{"engine", "Engine step, 3-D state", contenders(setup, baseline, myriad)};
+  const Backend backend = device_for(setup.backend).backend();
+  job.contenders.push_back({fmt::format("myriad {}, filters of 1,024", to_string(backend)), backend, false,
+                            [setup](std::size_t particles) { return bank_steps(setup, particles); }});
+  return job;
 }
 
 }  // namespace myriad::bench

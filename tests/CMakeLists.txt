@@ -16,6 +16,6 @@ function(myriad_add_tests subject)
   add_dependencies(tests test_${subject})
 endfunction()
 
-foreach(subject ${subjects} bench)
+foreach(subject ${subjects} bench examples)
   add_subdirectory(${subject})
 endforeach()

@@ -1,0 +1,11 @@
+# The figures that the tutorial shows are those of a NumPy filter with four million particles.
+file(READ ${ROOT}/docs/tutorial.md tutorial)
+file(READ ${ROOT}/examples/own_model/pendulum.hpp model)
+file(READ ${ROOT}/examples/own_model/main.cpp program)
+execute_process(COMMAND ${PROGRAM} OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+foreach(part model program output)
+  string(FIND "${tutorial}" "${${part}}" at)
+  if(at EQUAL -1 OR NOT ${part})
+    message(FATAL_ERROR "docs/tutorial.md lacks the example's ${part}:\n${${part}}")
+  endif()
+endforeach()
