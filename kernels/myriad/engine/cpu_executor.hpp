@@ -98,7 +98,12 @@ template <class Real, class M>
     std::copy_n(predicted, size, log2_weight);
     tile.heaviest = *std::max_element(predicted, predicted + size);
   }
-  const auto centre = out.particle(begin + (std::find(log2_weight, log2_weight + size, tile.heaviest) - log2_weight));
+  const float* heaviest = log2_weight;
+  if constexpr (lanes > 1) {
+    while (xsimd::all(get<Real>(heaviest) < tile.heaviest)) heaviest += lanes;
+  }
+  while (*heaviest < tile.heaviest) ++heaviest;
+  const auto centre = out.particle(begin + (heaviest - log2_weight));
   const float exponent = exponent_for(tile.heaviest);
 
   Moments<Real, dimension<M>> moments{};

@@ -42,14 +42,25 @@ Ancestors find_tile_ancestors(const Cloud<D> cloud, const Draws draws, std::uint
     }
     return ancestors;
   }
-  std::uint64_t target = target_of(cloud, draws, begin);
-  for (std::uint32_t i = 0; i < count;) {
-    const std::uint32_t tile = find_tile(cloud.tile_start, all_tiles(cloud), target), first = i;
-    const std::uint64_t end = tile < all_tiles(cloud).last ? cloud.tile_start[tile + 1] : total;
-    for (; i < count && target < end; target = target_of(cloud, draws, begin + ++i)) {
-      ancestors[i] = rest_of(cloud, tile, target);
-    }
-    walk_tile(cloud.cdf, tile * tile_size, &ancestors[first], i - first);
+  // Each loop is plain, with nothing in it to wait for or to mispredict.
+  std::uint64_t targets[tile_size];
+  if (draws.scheme == Resampling::systematic) {
+    const std::uint32_t real = std::min(count, draws.count - begin);
+    std::uint64_t fraction = draws.fraction(begin);
+    for (std::uint32_t i = 0; i < real; ++i, fraction += draws.stride) targets[i] = part_of(total, fraction);
+    std::fill(targets + real, targets + count, targets[real - 1]);
+  } else {
+    for (std::uint32_t i = 0; i < count; ++i) targets[i] = target_of(cloud, draws, begin + i);
+  }
+  for (std::uint32_t first = 0, end = 0; first < count; first = end) {
+    const std::uint32_t tile = find_tile(cloud.tile_start, all_tiles(cloud), targets[first]);
+    const std::uint64_t start = cloud.tile_start[tile],
+                        next = tile < all_tiles(cloud).last ? cloud.tile_start[tile + 1] : total;
+    const int shift = -cloud.tile_shift[tile];
+    end = std::lower_bound(targets + first, targets + count, next) - targets;
+    std::transform(targets + first, targets + end, &ancestors[first],
+                   [=](std::uint64_t target) { return shifted(target - start, shift); });
+    walk_tile(cloud.cdf, tile * tile_size, &ancestors[first], end - first);
   }
   return ancestors;
 }
