@@ -34,7 +34,7 @@ Json results_of(const series::Options& options, const series::Run& run, const De
                {"backend", to_string(device.backend())},
                {"device", device.name()},
                {"steps", run.steps.size()},
-               {"missing_readings", run.steps.readings().array().isNaN().count()},
+               {"missing_readings", run.missing_readings},
                {"log_evidence", run.log_evidence[last]},
                {"fields", run.fields},
                {"mean", series::rows_of(run.filtered.mean.row(last)).front()},

@@ -75,7 +75,8 @@ class GroupingWatch {
     const std::string_view number = cell.substr(std::min(cell.size(), cell.find_first_not_of("+-")));
     const std::size_t at = number.find(mark_);
     if (at == std::string_view::npos) {
-      has_hundreds_ = has_hundreds_ || (number.size() == 3 && number.find_first_not_of(digits) == number.npos);
+      const bool is_hundreds = number.size() == 3 && number.find_first_not_of(digits) == number.npos;
+      is_suspect_ = is_suspect_ || is_hundreds || number.find(',') != number.npos;
     } else if (at == 0 || at > 3 || number[0] == '0' || number.size() != at + 4) {
       is_decimal_ = true;
     } else if (!doubt_) {
@@ -83,10 +84,10 @@ class GroupingWatch {
     }
   }
 
-  /// Three decimals after a point are common, so those are doubted only beside the likes of 963, or semicolons.
+  /// Three decimals after a point are common, so those are doubted only beside 963, 9,5 or semicolons.
   void check(char separator) const {
     if (!doubt_ || is_decimal_ || separator == ',') return;
-    if (mark_ == '.' && !has_hundreds_ && separator != ';') return;
+    if (mark_ == '.' && !is_suspect_ && separator != ';') return;
     throw InputError(doubt_->first, fmt::format("{} may have a thousands separator or decimals; save the numbers "
                                                 "without thousands separators, or with four decimals",
                                                 excerpt(doubt_->second)));
@@ -94,7 +95,7 @@ class GroupingWatch {
 
  private:
   char mark_;
-  bool is_decimal_ = false, has_hundreds_ = false;
+  bool is_decimal_ = false, is_suspect_ = false;
   std::optional<std::pair<Place, std::string>> doubt_;
 };
 

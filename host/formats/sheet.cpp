@@ -79,8 +79,10 @@ double Sheet::number(std::size_t column) const {
   if (separator_ != ',') std::replace(cell.begin(), cell.end(), ',', '.');
   const auto number = to_number(cell);
   if (!number || std::abs(*number) > 1e12) {
-    throw InputError(place_, fmt::format("column {} is {}; give a plain number, or leave it empty", column + 1,
-                                         excerpt(text(column))));
+    throw InputError(
+        place_,
+        fmt::format("column {} is {}; give a plain number, with no unit or thousands separator, or leave it empty",
+                    column + 1, excerpt(text(column))));
   }
   return *number;
 }

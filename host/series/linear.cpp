@@ -204,6 +204,10 @@ Run run_linear(const Options& options, const Progress& progress) {
     system.sensor.row(reading).cwiseAbs().maxCoeff(&field);
     run.direct_readings[reading] = {field, system.sensor(reading, field), system.reading_offset[reading]};
   }
+  if (options.method == Method::grid && !filters::is_definite(system.process_noise)) {
+    run.warnings.emplace_back(
+        "linear.process_noise is singular, and the grid's cells blur such a move; use a finer grid.spacing, or kalman");
+  }
   follow(runner, system, options);
   return std::move(run);
 }

@@ -41,7 +41,7 @@ class Charts {
   }
 
   Figure figure(const std::string& title, std::vector<Plot::Series> series) const {
-    return {Plot{.title = title, .x = axis_, .series = std::move(series)}.svg()};
+    return {Plot{.title = title, .x = axis_, .y = {.in_full = true}, .series = std::move(series)}.svg()};
   }
 
  private:
@@ -172,10 +172,10 @@ void add_report(Page& page, const Run& run) {
   const Eigen::Index last = run.steps.size() - 1;
   page.add_headline("log evidence", fmt::format("{:.3f}", run.log_evidence[last]));
   page.add_headline("steps", std::to_string(run.steps.size()));
-  page.add_headline("missing readings", std::to_string(run.steps.readings().array().isNaN().count()));
+  page.add_headline("missing readings", std::to_string(run.missing_readings));
   for (Eigen::Index field = 0; field < std::min<Eigen::Index>(std::ssize(run.fields), 2); ++field) {
     page.add_headline("last " + run.fields[field],
-                      fmt::format("{:.5g} ± {:.3g}", run.filtered.mean(last, field), run.filtered.sd(last, field)));
+                      fmt::format("{:.4g} ± {:.2g}", run.filtered.mean(last, field), run.filtered.sd(last, field)));
   }
 
   if (!run.snapshots.empty()) {

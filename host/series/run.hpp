@@ -33,6 +33,7 @@ struct Snapshot {
 struct Run {
   Steps steps;
   NameList fields;
+  Eigen::Index missing_readings = 0;
   Marginals filtered{}, smoothed{};  ///< The second is empty unless asked for.
   Eigen::VectorXd log_evidence{};    ///< Of the readings up to each row.
   Eigen::MatrixXd last_covariance{};

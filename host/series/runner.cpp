@@ -39,6 +39,7 @@ Runner::Runner(const Options& options, const Progress& progress, Steps steps, Na
   run_.filtered = {Eigen::MatrixXd::Zero(rows, size), Eigen::MatrixXd::Zero(rows, size)};
   if (options.smooth) run_.smoothed = run_.filtered;
   run_.log_evidence.resize(rows);
+  run_.missing_readings = run_.steps.readings().array().isNaN().count();
   run_.warnings = run_.steps.warnings;
 }
 
@@ -93,6 +94,8 @@ void Runner::on_grid(GridLayout layout, const std::function<void(const GridSetti
 }
 
 void Runner::record(Index row, const filters::Gaussian& belief, double log_evidence, bool rejected) {
+  if (!belief.mean.allFinite())
+    throw InputError(run_.steps.table.place(row), "the state has overflowed by this row; check the model's motion");
   put(run_.filtered, row, belief);
   run_.log_evidence[row] = log_evidence;
   if (const Index size = std::ssize(run_.fields); row + 1 == run_.steps.size())

@@ -35,7 +35,7 @@ struct Options {
   struct {
     NameList what;
     int rounds = 1000;
-    double tolerance = 1e-12;
+    double tolerance = 1e-9;
   } learning;
 
   struct {

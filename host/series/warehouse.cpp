@@ -126,12 +126,13 @@ struct GpsDrive : Drive {
   GpsRobot::Measurement measurement(Index row) const { return Drive::measurement(row).gps; }
 };
 
-/// The floor's own cells, divided until they are no wider than the narrowest noise.
+/// The floor's own cells, divided until they are no wider than the narrowest noise. RFID needs finer ones, as its
+/// reach cuts across them.
 GridLayout floor_layout(const Options& options, const Sensors& sensors) {
   const auto& given = options.warehouse;
   const double narrowest =
-      std::min({1.0, given.motion_sd, given.starts_anywhere ? 1 : given.start_sd, sensors.rfid ? given.range_sd : 1,
-                sensors.gps ? given.gps_sd / given.gps_scale : 1});
+      std::min({1.0, given.motion_sd, given.starts_anywhere ? 1 : given.start_sd,
+                sensors.rfid ? std::min(given.range_sd, 0.2) : 1, sensors.gps ? given.gps_sd / given.gps_scale : 1});
   const double spacing = 1 / std::ceil(1 / narrowest), inset = (spacing - 1) / 2;
   return {Eigen::Vector2d(inset, inset), Eigen::Vector2d(warehouse::length - 1 - inset, warehouse::width - 1 - inset),
           Eigen::Vector2d(spacing, spacing), sensors.proximity.has_value()};
@@ -168,6 +169,10 @@ Run run_warehouse(const Options& options, const Progress& progress) {
   Runner runner(options, progress, read_steps(options, sensors.columns, control_titles(options)), {"x", "y"});
   Run& run = runner.run();
   check_readings(run.steps, sensors);
+  for (Index row = 0; sensors.rfid && row < run.steps.size(); ++row) {
+    const auto heard = run.steps.readings().row(row).segment<2>(*sensors.rfid);
+    if (heard[0] == warehouse::no_beacon && std::isnan(heard[1])) --run.missing_readings;  // It has no range to miss.
+  }
   if (sensors.gps) {
     for (const Index field : {0, 1})
       run.direct_readings[*sensors.gps + field] = {field, options.warehouse.gps_scale, 0};

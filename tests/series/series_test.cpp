@@ -122,6 +122,15 @@ TEST(Warehouse, AMillionParticlesFollowTheWholeRecordingFromEitherPrior) {
   EXPECT_NEAR(evidence(global), -16.54, 0.05);
 }
 
+TEST(Warehouse, TheGridFindsTheRobotInTheWholeRecordingFromAnywhere) {
+  const Result run =
+      run_config("warehouse", {"method=grid", "warehouse.prior=global", "warehouse.sensors=proximity,rfid"});
+  expect_pair(run.filtered.mean, 13, 49.500, 30.483, 0.002);
+  expect_pair(run.filtered.sd, 13, 1.058, 4.520, 0.002);
+  EXPECT_NEAR(evidence(run), -16.54, 0.01);
+  EXPECT_EQ(run.missing_readings, 0);
+}
+
 TEST(Warehouse, TheGpsSmootherGivesTheKnownPath) {
   for (const std::string& method : gaussian_methods) {
     SCOPED_TRACE(method);
@@ -227,6 +236,7 @@ TEST(Nile, GaussianFiltersAndTheGridGiveTheKnownLevels) {
   const Result diffuse = run_config("nile", {nile_data, "method=information", "linear.diffuse=true", "smooth=true"});
   EXPECT_NEAR(evidence(diffuse), -632.545625, 1e-6);
   EXPECT_NEAR(diffuse.smoothed.mean(0, 0), 1111.6683, 1e-4);
+  EXPECT_NEAR(square(diffuse.filtered.sd(0, 0)), 15099, 1e-4);
 }
 
 TEST(Nile, EmClimbsTheWholeRecordingToTheMostLikelyVariances) {
@@ -235,13 +245,19 @@ TEST(Nile, EmClimbsTheWholeRecordingToTheMostLikelyVariances) {
     return run_config("nile", {nile_data, "learn=true", "learning.rounds=" + rounds, "linear.process_noise=10000",
                                "linear.reading_noise=10000"});
   };
-  const Result ten = after("10"), all = after("1000");
+  const Result one = after("1"), ten = after("10"), all = after("1000");
+  EXPECT_NEAR(learnt(one, "reading_noise"), 9749.3837, 1e-4);
+  EXPECT_NEAR(learnt(one, "process_noise"), 8765.0858, 1e-4);
   EXPECT_NEAR(learnt(ten, "reading_noise"), 11719.8736, 1e-4);
   EXPECT_NEAR(learnt(ten, "process_noise"), 4713.5525, 1e-4);
   EXPECT_THAT(ten.warnings, ElementsAre(HasSubstr("raise learning.rounds")));
-  EXPECT_NEAR(learnt(all, "reading_noise"), 15114.97, 0.015);  // 0.01, and the answer's own rounding.
-  EXPECT_NEAR(learnt(all, "process_noise"), 1456.82, 0.015);
+  EXPECT_NEAR(learnt(all, "reading_noise"), 15114.97, 0.005);
+  EXPECT_NEAR(learnt(all, "process_noise"), 1456.82, 0.005);
   EXPECT_NEAR(evidence(all), -639.300677, 1e-6);
+
+  const Result diffuse = run_config("nile", {nile_data, "learn=true", "method=information", "linear.diffuse=true"});
+  EXPECT_NEAR(learnt(diffuse, "reading_noise"), 15098.52, 0.005);
+  EXPECT_NEAR(learnt(diffuse, "process_noise"), 1469.18, 0.005);
 }
 
 TEST(Nile, AMillionParticlesFollowAndSmoothTheWholeRecording) {
@@ -294,6 +310,8 @@ TEST(Spreadsheet, WhatIsAmbiguousIsRefusedWithItsCause) {
   EXPECT_THAT(reading("flow\n1120\n\n963\n"), is_refused_with("data.csv:3", "blank", "NA"));
   EXPECT_THAT(reading("flow\n963\n1,120\n"), is_refused_with("data.csv:3", "thousands"));
   EXPECT_THAT(reading("year;flow\n1871;1.120\n"), is_refused_with("data.csv:2", "thousands"));
+  EXPECT_THAT(reading("flow\n963,5\n1.120\n"), is_refused_with("data.csv:3", "thousands"));
+  EXPECT_THAT(reading("year,flow\n1871,\"1,120\"\n"), is_refused_with("data.csv:2", "thousands"));
   EXPECT_THAT(reading("year,flow\n1871,1,120\n"), is_refused_with("data.csv:2", "more cells"));
   EXPECT_THAT(reading("year,flow\n1871\n"), is_refused_with("data.csv:2", "fewer cells"));
   EXPECT_THAT(reading("year,flow\n1871,1\n1872,2\nTotal,3\n"), is_refused_with("data.csv:4", "total"));
@@ -322,6 +340,11 @@ TEST(Refusals, NameTheKeyTheModelOrTheSensor) {
   EXPECT_THAT(running("warehouse", {"method=grid", "grid.spacing=1e-4,1e-4"}),
               is_refused_with("memory", "grid.spacing"));
   EXPECT_THAT([] { run_on("step,move,range\n0,,\n1,,0.8\n", "beacon"); }, is_refused_with("data.csv:3", "'move'"));
+  EXPECT_THAT(
+      [] {
+        run_on("flow\n1\n2\n3\n4\n", "nile", {"method=particle", "particles=100", "linear.transition=1e18"});
+      },
+      is_refused_with("data.csv:", "overflowed"));
   EXPECT_THAT([] { run_on("gbp_per_usd\n1\n0\n", "volatility"); }, is_refused_with("data.csv:3", "above 0"));
   EXPECT_THAT([] { run_on("dx,dy,rfid,rfid_range\n,,8,1\n", "warehouse", {"warehouse.sensors=rfid"}); },
               is_refused_with("data.csv:2", "0 to 7"));
@@ -329,6 +352,8 @@ TEST(Refusals, NameTheKeyTheModelOrTheSensor) {
 
 TEST(Warnings, TellOfAGridThatIsTooSmallAndOfReadingsThatNothingExplains) {
   EXPECT_THAT(run_config("beacon", {"method=grid", "grid.high=4.22"}).warnings, ElementsAre(HasSubstr("grid's edge")));
+  EXPECT_THAT(run_config("beacon", {"method=grid", "linear.process_noise=0"}).warnings,
+              ElementsAre(HasSubstr("singular")));
   EXPECT_THAT(run_config("beacon", {"particles=1k", "linear.reading_offset=9"}).warnings,
               ElementsAre(HasSubstr("beacon.csv:3: fewer than 20")));
   const Result run = run_on("dx,dy,rfid,rfid_range\n,,7,1\n", "warehouse", {"warehouse.sensors=rfid", "particles=1k"});
