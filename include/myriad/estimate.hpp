@@ -21,8 +21,9 @@ struct Estimate {
   bool rejected;        ///< No particle explained the last measurement, so this is the prediction.
 
   static Estimate from(const engine::Summary<D>& summary) {
+    constexpr int columns = std::tuple_size_v<decltype(summary.covariance)> / D;
     return {bytes_as<State>(summary.mean),
-            Covariance(Eigen::Matrix < double, D, engine::is_wide<D> ? 1 : D > (summary.covariance.data())),
+            Covariance(Eigen::Matrix<double, D, columns>(summary.covariance.data())),
             summary.ess,
             summary.log_evidence,
             summary.invalid,

@@ -74,8 +74,8 @@ TEST_F(AmclTest, ReadsEveryLayoutAlike) {
            "initial_pose_x: 1.5\rinitial_pose_y: -2\rinitial_pose_a: 0.5\r",
            "amcl/initial_pose_x: 1.5\n/amcl/initial_pose_y: -2\namcl.initial_pose_a: 0.5",
            "amcl: {initial_pose_x: 1.5, <<: {initial_pose_x: 9, initial_pose_y: -2}, initial_pose_a: .5}",
-           "\xEF\xBB\xBF# Title\r\n\r\namcl:\r\n\tros__parameters:\r\n\t\tset_initial_pose:\ttrue\r\n"
-           "\t\tinitial_pose: [1.5, -2, 0.5]  # start\r\n"}) {
+           std::string("\xEF\xBB\xBF# Title\r\n\r\namcl:\r\n\tros__parameters:\r\n\t\tset_initial_pose:\ttrue\r\n"
+                       "\t\tinitial_pose: [1.5, -2, 0.5]  # start\r\n")}) {
     EXPECT_EQ(config(yaml), (Config{{"initial_pose", "1.5,-2,0.5"}})) << yaml;
   }
 }
