@@ -78,9 +78,15 @@ MatrixXd square_root(const MatrixXd& covariance) {
 
 MatrixXd inverse_of(const MatrixXd& covariance) { return outer(Spectrum(covariance).whitening().transpose()); }
 
+// One factor at a time: the inverse itself would lose the digits of the wide directions.
+MatrixXd divide(const MatrixXd& matrix, const MatrixXd& covariance) {
+  const MatrixXd whitening = Spectrum(covariance).whitening();
+  return times(times(matrix, whitening.transpose()), whitening);
+}
+
 BackLink link_back(const Gaussian& belief, const VectorXd& predicted, const MatrixXd& slope, const MatrixXd& noise) {
   const MatrixXd cross = times(belief.covariance, slope.transpose());
-  const MatrixXd gain = times(cross, inverse_of(times(slope, cross) + noise));
+  const MatrixXd gain = divide(cross, times(slope, cross) + noise);
   const MatrixXd rest = MatrixXd::Identity(slope.rows(), slope.rows()) - times(gain, slope);
   return {{belief.mean, carried(rest, belief.covariance) + carried(gain, noise)}, predicted, gain};
 }
@@ -95,6 +101,7 @@ std::vector<Gaussian> smooth(const std::deque<BackLink>& links, const Gaussian& 
                              const Wrap& wrap) {
   check_remembered(steps, links.size());
   std::vector<Gaussian> path{last};
+  MatrixXd rounding = MatrixXd::Zero(last.mean.size(), last.mean.size());
   for (auto link = links.rbegin(); path.size() <= steps; ++link) {
     VectorXd surprise = path.back().mean - link->predicted;
     wrap(surprise);
@@ -103,6 +110,13 @@ std::vector<Gaussian> smooth(const std::deque<BackLink>& links, const Gaussian& 
     if (!earlier.covariance.allFinite()) {
       throw InputError("the readings leave part of the state unknown, so it cannot be smoothed; give a proper start");
     }
+    // Going back through a decay that has no noise magnifies the covariance's rounding without bound.
+    rounding.diagonal() += 1e-16 * path.back().covariance.diagonal();
+    rounding = carried(link->gain, rounding);
+    if ((rounding.diagonal().array() > 1e-3 * earlier.covariance.diagonal().array().abs()).any()) {
+      throw InputError(
+          "part of the state decays without noise, so it cannot be smoothed so far back; add process noise");
+    }
     wrap(earlier.mean);
     path.push_back(std::move(earlier));
   }
@@ -110,19 +124,34 @@ std::vector<Gaussian> smooth(const std::deque<BackLink>& links, const Gaussian& 
   return path;
 }
 
-InformationForm::InformationForm(const Gaussian& start, bool diffuse) : mean(start.mean), root_(0, mean.size()) {
+InformationForm::InformationForm(const Gaussian& start, bool diffuse)
+    : mean(start.mean), root_(0, mean.size()), units_(VectorXd::Ones(mean.size())) {
   if (diffuse) return;
   if (!is_definite(start.covariance)) {
     throw InputError("the start's covariance is singular, which is infinite information; use the Kalman filter");
   }
-  root_ = Spectrum(start.covariance).whitening();
+  set_root(Spectrum(start.covariance).whitening());
 }
 
-MatrixXd InformationForm::information() const { return outer(root_.transpose()); }
+void InformationForm::set_root(const MatrixXd& root) {
+  if (root.rows() < root.cols()) {
+    root_ = root;
+    return;
+  }
+  const VectorXd scale = root.colwise().norm().cwiseInverse(), units = units_.cwiseProduct(scale);
+  const MatrixXd scaled = root * scale.asDiagonal();
+  if (!(units.minCoeff() > 1e-140 && Basis(scaled).pivots.minCoeff() > 1e-10)) {
+    throw InputError("part of the state has become exact, which is infinite information; use the Kalman filter");
+  }
+  root_ = scaled;
+  units_ = units;
+}
+
+MatrixXd InformationForm::information() const { return outer(units_.cwiseInverse().asDiagonal() * root_.transpose()); }
 
 MatrixXd InformationForm::covariance() const {
   const MatrixXd factor = right_inverse(root_);
-  MatrixXd result = outer(factor);
+  MatrixXd result = outer(units_.asDiagonal() * factor);
   for (Index d = 0; d < mean.size(); ++d) {
     if (!is_known(root_, VectorXd::Unit(mean.size(), d), factor.row(d).transpose())) result(d, d) = HUGE_VAL;
   }
@@ -134,7 +163,8 @@ MatrixXd InformationForm::covariance() const {
 void InformationForm::predict(const VectorXd& predicted, const MatrixXd& slope, const MatrixXd& noise, BackLink* link) {
   const Index size = mean.size(), known = root_.rows();
   MatrixXd onward(size, 2 * size), joint_root = MatrixXd::Zero(known + size, 2 * size);
-  onward << slope, square_root(noise);
+  const VectorXd per_unit = units_.cwiseInverse();
+  onward << per_unit.asDiagonal() * slope * units_.asDiagonal(), per_unit.asDiagonal() * square_root(noise);
   joint_root.topLeftCorner(known, size) = root_;
   joint_root.bottomRightCorner(size, size).setIdentity();
 
@@ -151,11 +181,13 @@ void InformationForm::predict(const VectorXd& predicted, const MatrixXd& slope, 
   const Index eliminated = std::max(known, rest.rank(joint_root.norm()));
   if (link && eliminated == size) {
     const MatrixXd factor = times(from_rest.topRows(size), right_inverse(on_rest.transpose()).transpose());
-    *link = {{mean, outer(factor)}, predicted, from_next.topRows(size) - times(factor, on_next)};
+    const MatrixXd gain = from_next.topRows(size) - times(factor, on_next);
+    *link = {
+        {mean, outer(units_.asDiagonal() * factor)}, predicted, units_.asDiagonal() * gain * per_unit.asDiagonal()};
   } else if (link) {  // The move has erased something that was never known.
     *link = {{mean, MatrixXd::Constant(size, size, HUGE_VAL)}, predicted, MatrixXd::Zero(size, size)};
   }
-  root_ = times(rest.vectors.rightCols(known + size - eliminated).transpose(), on_next);
+  set_root(times(rest.vectors.rightCols(known + size - eliminated).transpose(), on_next));
   mean = predicted;
 }
 
@@ -163,19 +195,20 @@ double InformationForm::update(double miss, const VectorXd& slope, double varian
   if (variance <= 0) throw InputError("a reading has no noise, which is infinite information; use the Kalman filter");
   const Index known = root_.rows();
   const double sd = std::sqrt(variance);
-  const MatrixXd factor = right_inverse(root_), weights = times(factor.transpose(), slope);
+  const VectorXd direction = slope.cwiseProduct(units_);
+  const MatrixXd factor = right_inverse(root_), weights = times(factor.transpose(), direction);
   MatrixXd stacked(known + 1, mean.size());
   stacked.topRows(known) = root_;
-  stacked.row(known) = slope.transpose() / sd;
+  stacked.row(known) = direction.transpose() / sd;
 
-  if (!is_known(root_, slope, weights)) {
-    root_ = stacked;
-    mean += right_inverse(root_).col(known) * (miss / sd);
+  if (!is_known(root_, direction, weights)) {
+    set_root(stacked);
+    mean += units_.cwiseProduct(right_inverse(root_).col(known)) * (miss / sd);
     return 0;
   }
   const double total = weights.squaredNorm() + variance;
-  mean += times(factor, weights) * (miss / total);
-  root_ = times(Basis(stacked).vectors.leftCols(known).transpose(), stacked);
+  mean += units_.cwiseProduct(times(factor, weights)) * (miss / total);
+  set_root(times(Basis(stacked).vectors.leftCols(known).transpose(), stacked));
   return log_density_of(miss, total);
 }
 

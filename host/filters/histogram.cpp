@@ -28,7 +28,8 @@ bool is_whole_turn(const Wrap& wrap, Index size, Index field, double span) {
 
 Axes axes_around(const Start& start, const Wrap& wrap) {
   const Index size = start.mean.size();
-  const double cells = std::clamp(std::round(std::pow(1e4, 1.0 / size)), 10.0, 1000.0);
+  if (size > 3) throw InputError("axes are needed for a state of more than three fields");
+  const double cells = std::min(std::round(std::pow(1e4, 1.0 / size)), 1000.0);
   Axes axes;
   for (Index d = 0; d < size; ++d) {
     const bool is_angle = is_whole_turn(wrap, size, d, turn);

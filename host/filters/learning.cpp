@@ -60,7 +60,7 @@ class Regression {
       throw InputError(fmt::format("the series is too short, or varies too little, to learn the {} from", what));
     }
     const MatrixXd products = sums_.bottomLeftCorner(outputs, inputs_) * is_free.asDiagonal();
-    const MatrixXd change = times(products, filters::inverse_of(squares));
+    const MatrixXd change = filters::divide(products, squares);
     if (slope) *slope += change.leftCols(slope->cols());
     if (by_control) *by_control += change.middleCols(one - by_control->cols(), by_control->cols());
     if (offset) *offset += change.col(one);
@@ -104,8 +104,7 @@ void fit_sensor(LinearSystem& system, const Unknowns& unknowns, const Series& se
     if (is_read.sum() == 0) continue;
     // The residual of a missing reading is inferred from those of the others.
     MatrixXd fill = MatrixXd::Identity(count, count);
-    if (is_read.sum() < count)
-      fill = times(noise, filters::inverse_of(is_read.asDiagonal() * noise * is_read.asDiagonal()));
+    if (is_read.sum() < count) fill = filters::divide(noise, is_read.asDiagonal() * noise * is_read.asDiagonal());
     const VectorXd misses = series[k].measurement - times(system.sensor, state.mean) - system.reading_offset;
     const MatrixXd slope = -times(fill, system.sensor), cross = times(slope, state.covariance);
     const Gaussian residual{times(fill, (is_read.array() > 0).select(misses, 0)),

@@ -286,6 +286,41 @@ TEST(InformationFilter, FitsALineFromADiffuseStart) {
   EXPECT_LT(gap(filter.smoothed(3).covariance, MatrixXd{{7.0 / 3, -1}, {-1, 0.5}}), 1e-12);
 }
 
+TEST(GaussianFilters, DoNotDependOnTheUnitsOfTheFields) {
+  Dice dice(1);
+  LinearSystem system = random_system(dice, 3, 2);
+  const Series series = simulate(dice, system, 5, 0).series;
+  const Path expected = condition_jointly(system, series);
+  const MatrixXd to = Eigen::Vector3d(1e9, 1, 1e-9).asDiagonal(), from = Eigen::Vector3d(1e-9, 1, 1e9).asDiagonal();
+  system.start_mean = times(to, system.start_mean);
+  system.start_covariance = times(times(to, system.start_covariance), to);
+  system.transition = times(times(to, system.transition), from);
+  system.control = times(to, system.control);
+  system.state_offset = times(to, system.state_offset);
+  system.process_noise = times(times(to, system.process_noise), to);
+  system.sensor = times(system.sensor, from);
+  for (Path& path : smooth_with_each(system, series)) {
+    for (auto& estimate : path) {
+      estimate.mean = times(from, estimate.mean);
+      estimate.covariance = times(times(from, estimate.covariance), from);
+    }
+    expect_same(path, expected, 1e-10);
+  }
+}
+
+TEST(GaussianFilters, StopBeforeADecayWithoutNoiseTakesTheirDigits) {
+  const MatrixXd mixing{{0.75, 0.25}, {0.25, 0.75}};
+  const LinearSystem system{two(0, 1), eye(2), mixing, {}, {}, MatrixXd::Ones(2, 2), MatrixXd{{1, 0}}, {}, one(1)};
+  const Series series(60, {{}, one(1)});
+  EXPECT_THAT([&] { smooth(KalmanFilter(system), series); }, is_refused_with("decays without noise"));
+  EXPECT_THAT([&] { smooth(InformationFilter(system), series); }, is_refused_with("decays without noise"));
+  EXPECT_THAT(
+      [] {
+        smooth(InformationFilter(walk(0, 1, 0, 1e-300)), {{{}, one(1)}});
+      },
+      is_refused_with("has become exact"));
+}
+
 TEST(KalmanFilter, KeepsItsDigitsUnderAVaguePrior) {
   KalmanFilter filter(walk(0, 3e14, 1, 1e-4));
   filter.update(one(5));

@@ -11,15 +11,23 @@
 
 namespace myriad {
 
+// Each requirement has a name of its own, so that the compiler's message says which one a model misses.
+
+template <class M>
+concept IsModelOrLinearSystem = std::same_as<M, LinearSystem> || Model<M>;
+
 /// The state is a template, such as `Position<Real>`, so that it can hold dual numbers.
 template <class M>
-concept StateIsTemplateOnItsNumber = !std::same_as<StateOf<M, double>, StateOf<M>>;
+concept StateIsTemplateOnItsNumber = std::same_as<M, LinearSystem> || !std::same_as<StateOf<M, double>, StateOf<M>>;
 
 template <class M>
-concept DifferentiableModel = std::same_as<M, LinearSystem> ||(Model<M>&& StateIsTemplateOnItsNumber<M>);
+concept HasExpectInPlaceOfLogLikelihood = std::same_as<M, LinearSystem> || HasConstExpectReturningNormals<M>;
 
 template <class M>
-concept GaussianModel = DifferentiableModel<M> &&(std::same_as<M, LinearSystem> || HasConstExpectReturningNormals<M>);
+concept DifferentiableModel = IsModelOrLinearSystem<M> && StateIsTemplateOnItsNumber<M>;
+
+template <class M>
+concept GaussianModel = DifferentiableModel<M> && HasExpectInPlaceOfLogLikelihood<M>;
 
 /// What the Gaussian and grid filters believe.
 template <class State, int D>
@@ -71,7 +79,8 @@ class Equations {
                       split(model_.initial(shifted), shifted).mean);
   }
 
-  LocalMove<size> move(const Vector<size>& x, const Control& control) const {
+  // Flattened, so that the compiler sees which slopes are constants.
+  [[gnu::flatten]] LocalMove<size> move(const Vector<size>& x, const Control& control) const {
     Random<Real> random(size);
     const Drawn drawn = split(moved(variables<Real>(x), control, random), random);
     if (random.is_uniform() != std::array<bool, size + draws>{}) {

@@ -62,7 +62,8 @@ inline double log_density_of(double miss, double variance) {
 bool is_definite(const Eigen::MatrixXd& covariance);
 /// An F for which F F' is the covariance, less any negative part.
 Eigen::MatrixXd square_root(const Eigen::MatrixXd& covariance);
-/// Of a singular covariance, it inverts the part that varies.
+/// `matrix` times the inverse of a covariance; of a singular one, the inverse of the part that varies.
+Eigen::MatrixXd divide(const Eigen::MatrixXd& matrix, const Eigen::MatrixXd& covariance);
 Eigen::MatrixXd inverse_of(const Eigen::MatrixXd& covariance);
 
 BackLink link_back(const Gaussian& belief, const Eigen::VectorXd& predicted, const Eigen::MatrixXd& slope,
@@ -143,7 +144,11 @@ class InformationForm {
   void predict(const Eigen::VectorXd& predicted, const Eigen::MatrixXd& slope, const Eigen::MatrixXd& noise,
                BackLink* link);
 
-  Eigen::MatrixXd root_;  ///< `root_ (x - mean)` is N(0, I). Its rows are independent: one for each known direction.
+  void set_root(const Eigen::MatrixXd& root);
+
+  /// `root_ ((x - mean) / units_)` is N(0, I). Its rows are independent: one for each known direction.
+  Eigen::MatrixXd root_;
+  Eigen::VectorXd units_;  ///< They keep the columns of `root_` alike in size, whatever the fields' own units.
 };
 
 }  // namespace myriad::filters
