@@ -23,7 +23,7 @@ target_include_directories(myriad_base INTERFACE include host)
 target_compile_features(myriad_base INTERFACE cxx_std_20)
 target_link_libraries(myriad_base INTERFACE fmt::fmt Eigen3::Eigen)
 
-set(subjects engine filters settings geometry formats bags localization body capture simulation report series cli)
+set(subjects engine filters settings geometry formats bags localization body capture contour simulation report series cli)
 foreach(subject ${subjects})
   add_subdirectory(host/${subject})
 endforeach()
