@@ -126,7 +126,7 @@ std::vector<std::int64_t> numbers_in(std::string_view name) {
 
 std::string Input::shown() const { return without_credentials(address); }
 
-std::string Input::place() const { return fmt::format("camera {}: {}", camera_name, shown()); }
+std::string Input::owner() const { return camera_name.empty() ? "" : fmt::format("camera {}: ", camera_name); }
 
 const char* to_string(Role role) { return std::array{"video", "mask", "keypoints", "background"}[int(role)]; }
 

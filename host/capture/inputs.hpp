@@ -22,7 +22,9 @@ struct Input {
   /// Its address, fit to show.
   std::string shown() const;
   /// "camera cam01: videos/cam01.mp4", with which messages about it begin.
-  std::string place() const;
+  std::string place() const { return owner() + shown(); }
+  /// "camera cam01: ", or nothing if it has no camera.
+  std::string owner() const;
 };
 
 const char* to_string(Input::Role role);

@@ -119,7 +119,7 @@ const char* likely_cause(cv::Size found, cv::Size calibrated) {
 }  // namespace
 
 std::unique_ptr<Source> open_source(const Input& input, KeypointLayout layout) {
-  const std::string prefix = fmt::format("camera {}: ", input.camera_name);
+  const std::string prefix = input.owner();
   try {
     if (fs::is_directory(input.address) || is_image(input.address))
       return std::make_unique<NumberedFiles>(input, layout);

@@ -17,3 +17,5 @@ target_link_libraries(myriad PRIVATE
   myriad_report myriad_simulation myriad_tally)
 target_sources(myriad PRIVATE filter.cpp)
 target_link_libraries(myriad PRIVATE myriad_series)
+target_sources(myriad PRIVATE contour.cpp)
+target_link_libraries(myriad PRIVATE myriad_contour OpenCV::imgproc)

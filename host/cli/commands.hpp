@@ -11,6 +11,7 @@ Command demo_track_command();
 Command localize_command();
 Command inspect_command();
 Command track_command();
+Command contour_command();
 Command filter_command();
 Command simulate_localize_command();
 Command simulate_track_command();
@@ -23,10 +24,10 @@ Command config_localize_command();
 /// In the order of `myriad --help`.
 inline std::vector<Command> all_commands() {
   return {
-      demo_all_command(),       demo_localize_command(),   demo_track_command(),   localize_command(),
-      inspect_command(),        track_command(),           filter_command(),       simulate_localize_command(),
-      simulate_track_command(), bench_all_command(),       bench_engine_command(), bench_localize_command(),
-      bench_track_command(),    config_localize_command(),
+      demo_all_command(),          demo_localize_command(),  demo_track_command(),      localize_command(),
+      inspect_command(),           track_command(),          contour_command(),         filter_command(),
+      simulate_localize_command(), simulate_track_command(), bench_all_command(),       bench_engine_command(),
+      bench_localize_command(),    bench_track_command(),    config_localize_command(),
   };
 }
 

@@ -24,8 +24,9 @@ const Outline& checked_outline(const Outline& outline, cv::Size frame) {
     throw OutlineError(fmt::format("the outline has {} points; give at least 3, round the object", outline.size()));
   const cv::Rect2d picture({}, cv::Size2d(frame)), margins(-picture.br(), 2 * picture.br());
   const auto refuse_off_frame = [&](const char* what, cv::Point2d point) {
-    throw OutlineError(fmt::format("the outline's {} {:g}, {:g} is off the frame of {} x {}; give pixels from its top left",
-                                   what, point.x, point.y, frame.width, frame.height));
+    throw OutlineError(
+        fmt::format("the outline's {} {:g}, {:g} is off the frame of {} x {}; give pixels from its top left", what,
+                    point.x, point.y, frame.width, frame.height));
   };
   for (const cv::Point2d& point : outline)
     if (!margins.contains(point)) refuse_off_frame("point", point);
@@ -118,7 +119,8 @@ class ContourTracker::Impl {
     see(frame);
     fill_tables();
     const double doubt = std::clamp((good_fit - estimate.fit) / (good_fit - poor_fit), 0.0, 1.0);
-    estimate.ess = filter.step(seeds(doubt * settings_.reseed), {grey_.on_device(), calm_.on_device(), colour_.on_device()}).ess;
+    estimate.ess =
+        filter.step(seeds(doubt * settings_.reseed), {grey_.on_device(), calm_.on_device(), colour_.on_device()}).ess;
     judge(heaviest_cluster(filter.sample(judged_draws), extent_.radius()));
   }
 
@@ -183,7 +185,9 @@ class ContourTracker::Impl {
   void judge(const Cluster& cluster) {
     const double found = score(cluster.mean);
     estimate.fit = std::max(found, 0.0) / std::max(usual_score_, 1.0);
-    estimate.status = estimate.fit < poor_fit ? Status::lost : cluster.share < 0.7 ? Status::ambiguous : Status::tracking;
+    estimate.status = estimate.fit < poor_fit ? Status::lost
+                      : cluster.share < 0.7   ? Status::ambiguous
+                                              : Status::tracking;
     if (estimate.status == Status::lost) return;
     estimate.shape = bytes_as<ShapeVector<float>>(cluster.mean.shape);
     if (estimate.status != Status::tracking || estimate.fit < good_fit) return;

@@ -3,14 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "report/body_plots.hpp"
 #include "report/canvas.hpp"
 #include "report/region.hpp"
 #include "report/stage.hpp"
-#include "report/text.hpp"
 
 namespace myriad {
 namespace {
@@ -61,11 +59,7 @@ Figure strip(const BodyMotion& motion, std::span<const std::size_t> frames, cons
     panel.copyTo(picture(place));
   }
 
-  std::vector<std::uint8_t> jpeg;
-  cv::imencode(".jpg", picture, jpeg, {cv::IMWRITE_JPEG_QUALITY, 88});
-  return {fmt::format(R"(<svg role="img" aria-label="skeleton" viewBox="0 0 {0} {1}">)"
-                      R"(<image width="{0}" height="{1}" href="data:image/jpeg;base64,{2}"/></svg>)",
-                      picture.cols, picture.rows, base64(jpeg)),
+  return {canvas::to_svg(picture, "skeleton"),
           caption,
           {{"left", {body_colours::left, 3}}, {"right", {body_colours::right, 3}}}};
 }

@@ -1,7 +1,12 @@
 #include "report/canvas.hpp"
 
+#include <fmt/core.h>
+
+#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <vector>
+
+#include "report/text.hpp"
 
 namespace myriad::canvas {
 namespace {
@@ -57,6 +62,14 @@ void label(cv::Mat& picture, const std::string& words, int height) {
   cv::Mat patch = picture(cv::Rect(0, 0, width + height, 2 * height) & cv::Rect({}, picture.size()));
   patch *= 0.35;
   text(patch, {0.5 * height, 1.4 * height}, words, palette::white, height);
+}
+
+std::string to_svg(const cv::Mat& picture, std::string_view description) {
+  std::vector<std::uint8_t> jpeg;
+  cv::imencode(".jpg", picture, jpeg, {cv::IMWRITE_JPEG_QUALITY, 88});
+  return fmt::format(R"(<svg role="img" aria-label="{3}" viewBox="0 0 {0} {1}">)"
+                     R"(<image width="{0}" height="{1}" href="data:image/jpeg;base64,{2}"/></svg>)",
+                     picture.cols, picture.rows, base64(jpeg), escaped(description));
 }
 
 }  // namespace myriad::canvas

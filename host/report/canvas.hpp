@@ -27,4 +27,7 @@ double key(cv::Mat& picture, Point at, const std::string& name, Colour colour);
 /// Text on a dark patch in the top left corner.
 void label(cv::Mat& picture, const std::string& words, int height = 12);
 
+/// The picture as a figure of a page. `description` is for those who cannot see it.
+std::string to_svg(const cv::Mat& picture, std::string_view description);
+
 }  // namespace myriad::canvas
