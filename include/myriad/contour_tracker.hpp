@@ -24,9 +24,9 @@ class OutlineError : public InputError {
 
 struct ContourSettings {
   std::optional<std::size_t> particles{};
-  double edge_weight = 15, colour_weight = 30;
+  double edge_weight = 8, colour_weight = 35;
   double reseed = 0.3;
-  double adaptation = 0.15;
+  double adaptation = 0.06;
   std::uint64_t seed = 1;
   Backend backend = Backend::automatic;
   int threads = 0;

@@ -61,6 +61,32 @@ TEST_F(Program, BenchRefusesACountThatTheBodyTrackerCannotTake) {
   expect_refusal("myriad bench track --particles 1k,100", {"particles", "256"});
 }
 
+TEST_F(Program, ContourWritesItsResultsAndASummaryThatRepeatsTheRun) {
+  std::filesystem::create_directory(scratch / "film");
+  for (int frame = 0; frame < 4; ++frame) {
+    std::string pixels(std::size_t{64} * 48, 30);
+    for (int row = 16; row < 32; ++row) pixels.replace(64 * row + 10 + 3 * frame, 16, 16, 120);
+    scratch.write(fmt::format("film/{}.pgm", frame), "P5 64 48 255\n" + pixels);
+  }
+  scratch.write("box.csv", "x,y\n12.5,15.5\n28.5,15.5\n28.5,31.5\n12.5,31.5\n");
+  const std::string contour = "myriad contour --outline box.csv --particles 1k ";
+  const Outcome outcome =
+      shell(contour + "--input film --first-frame 1 --out a && myriad contour a/summary.json --video=false --out b");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const auto rows = split(read("a/estimates.csv"));
+  ASSERT_EQ(rows.size(), 4);
+  EXPECT_THAT(rows[0], testing::StartsWith("frame,time,x,y,"));
+  EXPECT_NEAR(std::stod(split(rows[3], ',')[2]), 26.5, 1.5);
+  EXPECT_EQ(read("b/estimates.csv"), read("a/estimates.csv"));
+  EXPECT_THAT(read("a/report.html"), HasSubstr("image/jpeg"));
+  EXPECT_TRUE(exists(scratch / "a/run.mp4"));
+  EXPECT_FALSE(exists(scratch / "b/run.mp4"));
+
+  expect_refusal(contour + "--input box.csv", {"myriad: box.csv", "not a video"});
+  expect_refusal(contour + "--input film --first-frame 9", {"film", "no frame 9"});
+  expect_refusal(contour + "--input film --learn-from a/estimates.csv", {"a/estimates.csv", "at least 10"});
+}
+
 TEST_F(Program, TheManualListsTheSettingsAsDeclared) {
   for (const std::string command : {"localize", "track", "simulate localize", "bench"}) {
     const Outcome table = shell("myriad config " + command + " --markdown");
