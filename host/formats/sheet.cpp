@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "formats/files.hpp"
@@ -19,6 +20,12 @@ char commonest_separator(std::string_view line) {
   });
 }
 
+/// A spreadsheet's errors start with # too, and their rows must not vanish.
+bool is_comment(std::string_view line) {
+  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+  return line.starts_with('#') && std::ranges::none_of(errors, [&](auto error) { return line.starts_with(error); });
+}
+
 }  // namespace
 
 Sheet::Sheet(const std::filesystem::path& file, std::string_view wanted)
@@ -31,7 +38,7 @@ bool Sheet::next() {
                                 std::find_if(rest.begin(), rest.end(), [](char c) { return c == '\n' || c == '\r'; }));
     position_ += line.size() + (rest.substr(line.size()).starts_with("\r\n") ? 2 : 1);
     ++place_.line;
-    if (line.starts_with('#')) continue;
+    if (is_comment(line)) continue;
     if (!separator_kept_) separator_ = commonest_separator(line);
     split(line);
     for (std::size_t column = 0; column < size(); ++column) {

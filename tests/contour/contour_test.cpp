@@ -142,6 +142,7 @@ TEST(ContourInput, ReadsAnOutlineAsSpreadsheetsSaveIt) {
   }
   EXPECT_THAT([&] { read_outline(scratch.write("a.csv", "1,2\n3,\n")); }, is_refused_with("a.csv:2", "no number"));
   EXPECT_THAT([&] { read_outline(scratch.write("a.csv", "1,2,3\n")); }, is_refused_with("a.csv:1", "over 2 cells"));
+  EXPECT_THAT([&] { read_outline(scratch.write("a.csv", "1,2\n#REF!,4\n")); }, is_refused_with("a.csv:2", "#REF!"));
   EXPECT_THAT([&] { read_track(scratch.write("a.csv", "x,y\n1,2\n")); }, is_refused_with("a.csv", "log_scale"));
 }
 
