@@ -1,5 +1,7 @@
 #include "bags/frames.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -12,7 +14,7 @@ bool names_odometry(const std::string& frame) { return lower_case(frame).find("o
 bool names_base(const std::string& frame) { return frame.ends_with("base_footprint") || frame.ends_with("base_link"); }
 
 bool names_truth(const std::string& frame_or_topic) {
-  std::string words = " " + lower_case(frame_or_topic) + " ";
+  std::string words = fmt::format(" {} ", lower_case(frame_or_topic));
   std::ranges::replace_if(
       words, [](char c) { return c < 'a' || c > 'z'; }, ' ');
   constexpr std::array marks = {"truth", " gt ",  " true ", "amcl",  " map ", " world ", " earth ",

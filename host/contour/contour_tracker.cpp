@@ -32,9 +32,9 @@ const Outline& checked_outline(const Outline& outline, cv::Size frame) {
     if (!margins.contains(point)) refuse_off_frame("point", point);
   const Extent extent = extent_of(outline);
   if (extent.area < least_area) {
-    throw OutlineError(
-        fmt::format("the outline encloses {:.3g} square pixels; give points in pixels, in order round at least {}",
-                    extent.area, least_area));
+    throw OutlineError(fmt::format(
+        "the outline encloses {:.3g} square pixels; it needs {}, so give points in pixels, in order round the object",
+        extent.area, least_area));
   }
   if (!picture.contains(extent.centre)) refuse_off_frame("centre", extent.centre);
   return outline;
@@ -185,11 +185,15 @@ class ContourTracker::Impl {
   void judge(const Cluster& cluster) {
     const double found = score(cluster.mean);
     estimate.fit = std::max(found, 0.0) / std::max(usual_score_, 1.0);
-    estimate.status = estimate.fit < poor_fit ? Status::lost
-                      : cluster.share < 0.7   ? Status::ambiguous
-                                              : Status::tracking;
+    // What lies far off and scores much more than the object ever did is some other thing.
+    const auto shape = bytes_as<ShapeVector<float>>(cluster.mean.shape);
+    const bool leaps = std::hypot(shape.x - estimate.shape.x, shape.y - estimate.shape.y) > 3 * extent_.radius();
+    is_suspect_ = estimate.fit > 1.5 && usual_score_ > 0 && (is_suspect_ || leaps);
+    estimate.status = estimate.fit < poor_fit              ? Status::lost
+                      : cluster.share < 0.7 || is_suspect_ ? Status::ambiguous
+                                                           : Status::tracking;
     if (estimate.status == Status::lost) return;
-    estimate.shape = bytes_as<ShapeVector<float>>(cluster.mean.shape);
+    estimate.shape = shape;
     if (estimate.status != Status::tracking || estimate.fit < good_fit) return;
     usual_score_ = std::lerp(usual_score_, found, 0.1);
     looks_.learn(outline(), settings_.adaptation);
@@ -210,6 +214,7 @@ class ContourTracker::Impl {
   SharedTable grey_{filter.device()}, calm_{filter.device()}, colour_{filter.device()};
   Buffer<float> seed_x_{filter.device()}, seed_y_{filter.device()};
   double usual_score_ = 0;
+  bool is_suspect_ = false;
 };
 
 ContourTracker::ContourTracker(const cv::Mat& first_frame, const Outline& outline, const ContourSettings& settings,

@@ -100,15 +100,17 @@ class GroupingWatch {
 };
 
 /// A last row that is labelled "Total" below years or dates would pass for one more step.
-void refuse_footer(const Columns& columns) {
-  const auto has_digit = [](const std::string& label) { return label.find_first_of(digits) != std::string::npos; };
-  const auto footer = std::ranges::find_if_not(columns.labels, has_digit);
-  const std::size_t steps = footer - columns.labels.begin();
-  if (steps == columns.labels.size() || 2 * steps <= columns.labels.size()) return;
-  if (std::any_of(footer, columns.labels.end(), has_digit)) return;
-  throw InputError(columns.place(steps), fmt::format("{} is {}, so the row looks like a total or a note; remove it, or "
-                                                     "label it like the others",
-                                                     printable(columns.label_title), excerpt(*footer)));
+void refuse_footer(const Columns& columns, const std::vector<std::string>& labels) {
+  for (const std::size_t letters : {std::size_t{1}, std::string::npos}) {  // "1970" and "Mean 1871-1970"; "May 1970".
+    const auto is_time = [&](const std::string& label) { return label.find_first_of(digits) < letters; };
+    const auto footer = std::ranges::find_if_not(labels, is_time);
+    const std::size_t steps = footer - labels.begin();
+    if (steps == labels.size() || 2 * steps <= labels.size() || std::any_of(footer, labels.end(), is_time)) continue;
+    throw InputError(
+        columns.place(steps),
+        fmt::format("the label is {}, so the row looks like a total or a note; remove it, or label it like the others",
+                    excerpt(*footer)));
+  }
 }
 
 }  // namespace
@@ -131,6 +133,7 @@ Columns read_columns(const std::filesystem::path& file, const std::vector<Column
 
   Columns columns{file, has_labels ? titles[labelled] : "row", {}, {}, {}};
   std::vector<double> values;
+  std::vector<std::string> untitled;  // As pandas saves its index.
   GroupingWatch commas(','), points('.');
   for (std::size_t line = sheet.place().line + 1; sheet.next(); line = sheet.place().line + 1) {
     if (!has_labels && sheet.place().line != line)
@@ -144,7 +147,8 @@ Columns read_columns(const std::filesystem::path& file, const std::vector<Column
                        "has more cells than the header; give each column a title, and write numbers "
                        "with a decimal point and no thousands separator");
     if (sheet.size() <= std::ranges::max(taken))
-      throw InputError(sheet.place(), "has fewer cells than the header; complete the row or remove it");
+      throw InputError(sheet.place(),
+                       "has fewer cells than the header; complete the row, or take the line breaks out of its cells");
     for (std::size_t k = 0; k < wanted.size(); ++k) {
       const std::string_view cell = sheet.text(taken[k]);
       const auto word = wanted[k].words.find(lower_case(cell));
@@ -152,13 +156,15 @@ Columns read_columns(const std::filesystem::path& file, const std::vector<Column
       commas.see(cell, sheet.place());
       points.see(cell, sheet.place());
     }
+    if (titles.front().empty()) untitled.emplace_back(sheet.text(0));
     columns.lines.push_back(sheet.place().line);
     columns.labels.push_back(has_labels ? std::string(sheet.text(labelled)) : std::to_string(columns.lines.size()));
   }
   if (columns.lines.empty()) throw InputError({file}, "has no rows below its header; give a row for each step");
   commas.check(sheet.separator());
   points.check(sheet.separator());
-  refuse_footer(columns);
+  refuse_footer(columns, columns.labels);
+  refuse_footer(columns, untitled);
   columns.values = Eigen::Map<Eigen::MatrixXd>(values.data(), wanted.size(), columns.lines.size()).transpose();
   return columns;
 }

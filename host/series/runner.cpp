@@ -87,6 +87,8 @@ void Runner::on_grid(GridLayout layout, const std::function<void(const GridSetti
   for (Index row = 0; row < run_.steps.size(); ++row) {
     for (Index field = 0; field < layout.low.size(); ++field) {
       const double mean = run_.filtered.mean(row, field), reach = 3 * run_.filtered.sd(row, field);
+      if (!given.spacing.empty() && reach < layout.spacing[field])
+        warn_once(row, "the belief is narrower than a cell, so the results may be far off; lower grid.spacing");
       if (mean - reach < layout.low[field] || mean + reach > layout.high[field])
         return warn_once(row, "the belief reaches the grid's edge, and is cut off there; widen grid.low and grid.high");
     }
@@ -107,7 +109,13 @@ void Runner::record(Index row, const filters::Gaussian& belief, double log_evide
   }
 }
 
-void Runner::record_smoothed(Index row, const filters::Gaussian& belief) { put(run_.smoothed, row, belief); }
+void Runner::record_smoothed(Index row, const filters::Gaussian& belief) {
+  put(run_.smoothed, row, belief);
+  if (options_.method == Method::particle && run_.smoothed.sd.row(row).isZero(0) &&
+      !run_.filtered.sd.row(row).isZero(0))
+    warn_once(
+        row, "all particles have one ancestor here, so the smoothed spread is false; lower lag, or use more particles");
+}
 
 void Runner::check_particles(Index row, double ess) {
   if (ess < 20) {

@@ -88,7 +88,7 @@ TEST_F(Program, ContourWritesItsResultsAndASummaryThatRepeatsTheRun) {
 }
 
 TEST_F(Program, TheManualListsTheSettingsAsDeclared) {
-  for (const std::string command : {"localize", "track", "simulate localize", "bench"}) {
+  for (const std::string command : {"localize", "track", "contour", "filter", "simulate localize", "bench"}) {
     const Outcome table = shell("myriad config " + command + " --markdown");
     ASSERT_EQ(table.status, 0) << table.err;
     EXPECT_THAT(read_file(source / "docs/settings.md"), HasSubstr(table.out));

@@ -12,7 +12,7 @@ using testing::Not;
 
 TEST(Page, ShowsEveryStringAsText) {
   const std::string name = "<i>R&D's \"lab\" {}";
-  const Plot plot{name, {name}, {name}, {{name, {{0, 0}}}}, Plot::Guide{1, name}, {name, {{0, 1}}}};
+  const Plot plot{name, {name}, {name}, {{name, {{0, 0}}}}, Plot::Guide{1, name}, {{.name = name, .spans = {{0, 1}}}}};
   Page page(name, name);
   page.add_headline(name, name);
   page.add_warning(name);

@@ -315,6 +315,8 @@ TEST(Spreadsheet, WhatIsAmbiguousIsRefusedWithItsCause) {
   EXPECT_THAT(reading("year,flow\n1871,1,120\n"), is_refused_with("data.csv:2", "more cells"));
   EXPECT_THAT(reading("year,flow\n1871\n"), is_refused_with("data.csv:2", "fewer cells"));
   EXPECT_THAT(reading("year,flow\n1871,1\n1872,2\nTotal,3\n"), is_refused_with("data.csv:4", "total"));
+  EXPECT_THAT(reading(",flow\n1871,1\n1872,2\nTotal,3\n"), is_refused_with("data.csv:4", "total"));
+  EXPECT_THAT(reading("year,flow\n1871,1\n1872,2\nMean 1871-1872,3\n"), is_refused_with("data.csv:4", "total"));
   EXPECT_THAT(reading("flow,Flow\n1,2\n"), is_refused_with("two columns"));
   EXPECT_THAT(reading("year,flow\n"), is_refused_with("no rows"));
   EXPECT_THAT(run_on("year,flow\n3,1\n2,1\n1,1\n", "nile").warnings, ElementsAre(HasSubstr("earliest first")));
