@@ -29,7 +29,7 @@ TEST_F(Program, BenchTimesEachFilterAtEachCount) {
     const Outcome outcome = shell("myriad bench " + job + " --particles 100,1k --backend cpu --threads 1");
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const auto timings = read_json("out/bench/summary.json")[job]["timings"];
-    ASSERT_EQ(timings.size(), 4);
+    ASSERT_EQ(timings.size(), job == "engine" ? 6 : 4);  // The engine is timed as a bank too.
     EXPECT_EQ(timings[1]["filter"], "scalar baseline");
     EXPECT_EQ(timings[3]["particles"], 1000);
     EXPECT_DOUBLE_EQ(timings[3]["speedup"], timings[1]["ms"].get<double>() / timings[3]["ms"].get<double>());

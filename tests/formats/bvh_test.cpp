@@ -65,9 +65,10 @@ TEST_F(Bvh, RotationsMultiplyInTheListedOrder) {
 }
 
 TEST_F(Bvh, ReadsTheSameHoweverItWasSaved) {
-  for (const std::string& text : {with("\n", "\r\n"), with("\n", "\n\n"), with(" +", "\t"), with("\n *\\{", " {"),
-                                  with(": ", ":"), with("rotation", "ROTATION"), with("OFFSET", "offset"),
-                                  with("\n$", ""), "\xEF\xBB\xBF" + arm_clip, "Take 7\n" + arm_clip}) {
+  for (const std::string& text :
+       {with("\n", "\r\n"), with("\n", "\r"), with("\n", "\n\n"), with(" +", "\t"), with("\n *\\{", " {"),
+        with(": ", ":"), with("rotation", "ROTATION"), with("OFFSET", "offset"), with("\n$", ""),
+        "\xEF\xBB\xBF" + arm_clip, "Take 7\n" + arm_clip}) {
     EXPECT_TRUE(position(read(text), 1, "Bip01 L Arm_end").isApprox(Vector3d(10, 22, 33))) << text;
   }
 }
@@ -101,7 +102,6 @@ TEST_F(Bvh, RefusesWithThePlaceAndTheCause) {
   expect(with("OFFSET 0 2 0", "OFFSET 0 nan 0"), ":8:", "'nan'");
   expect(with("OFFSET 0 2 0", "OFFSET 0,0 2,5 0,0"), ":8:", "decimal point");
   expect(with("\\}\nMOTION", "MOTION"), "'MOTION'", "braces");
-  expect(with("\n", "\r"), "LF or CRLF");
   expect(with("MOTION", "ROOT Other"), "second ROOT");
   expect(with("Frames: 2", "Frames: 0"), ":17:", "0 frames");
   expect(with("Frames: 2", "Frames: 1"), ":20:", "more frames");

@@ -82,8 +82,9 @@ TEST_F(LocalizationVideoTest, ChoosesFramesByLogTimeThoughStampsStepBack) {
 TEST_F(LocalizationVideoTest, GoesOnAfterTheClockJumps) {
   EXPECT_TRUE(add(0));
   EXPECT_TRUE(add(1e6));
-  EXPECT_TRUE(add(1.2));
-  EXPECT_FALSE(add(1.4));
+  EXPECT_FALSE(add(1.2));  // Setting a clock back takes no time.
+  EXPECT_TRUE(add(3.2));
+  EXPECT_FALSE(add(3.2));
 }
 
 TEST_F(LocalizationVideoTest, LingersOnASearch) {
