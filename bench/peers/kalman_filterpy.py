@@ -34,8 +34,8 @@ def main() -> None:
     for _ in range(7):
         results = {"FilterPy": run_filterpy()}
         for line in subprocess.check_output(sys.argv[1:2], text=True).splitlines():
-            name, nanoseconds, x = line.split()
-            results[name] = float(nanoseconds), float(x)
+            name, duration, last = line.split()
+            results[name] = float(duration), float(last)
         best = {name: min(result, best.get(name, result)) for name, result in results.items()}
     for name, (nanoseconds, x) in best.items():
         print(f"{name:14}{nanoseconds:8.0f} ns a step {best['FilterPy'][0] / nanoseconds:6.1f} times  last x {x:.6f}")

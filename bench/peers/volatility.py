@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from typing import TypeAlias
 
 import jax
 import jax.numpy as jnp
@@ -19,7 +20,7 @@ from numpy.typing import NDArray
 from particles import collectors, state_space_models
 
 COUNT, MU, RHO, SIGMA = 100_000, -1.02, 0.9702, 0.178
-Returns = NDArray[np.float64]
+Returns: TypeAlias = NDArray[np.float64]
 
 
 def with_particles(returns: Returns) -> float:
