@@ -15,6 +15,7 @@ struct Moment {
   int epoch = 0;
   double time = -std::numeric_limits<double>::infinity();
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 that it objects to is in the compiler's own code.
   auto operator<=>(const Moment&) const = default;
 };
 

@@ -14,6 +14,7 @@ namespace myriad {
 struct Series {
   std::string topic, parent, frame;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 that it objects to is in the compiler's own code.
   auto operator<=>(const Series&) const = default;
 };
 
