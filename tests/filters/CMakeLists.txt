@@ -6,6 +6,7 @@ add_library(wrong_filter OBJECT EXCLUDE_FROM_ALL wrong_filter.cpp)
 target_link_libraries(wrong_filter PRIVATE myriad_filters)
 target_compile_definitions(wrong_filter PRIVATE WRONG)
 target_compile_options(wrong_filter PRIVATE -fsyntax-only)
+set_target_properties(wrong_filter PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_test(NAME Filters.TheCompilerSaysWhyAFilterCannotTakeAModel
          COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target wrong_filter)
 set_tests_properties(Filters.TheCompilerSaysWhyAFilterCannotTakeAModel PROPERTIES RESOURCE_LOCK build
