@@ -24,7 +24,7 @@ std::string overview(const std::vector<Command>& commands) {
   };
   for (const Command& command : commands) add_row(command.name, command.description);
   add_row("config COMMAND", "Print a command's defaults; or their JSON Schema (--schema), or a table (--markdown).");
-  add_row("--version", "Print the version.");
+  add_row("--version", "Print the version, and the back ends that were built.");
   return text + "\n`myriad COMMAND --help` lists a command's flags.\n";
 }
 
@@ -82,7 +82,7 @@ std::string describe(std::vector<Command>& commands, Words words) {
 std::string run_command_line(std::vector<Command> commands, Words arguments) {
   const std::string first = arguments.empty() ? "" : arguments[0];
   if (asks_for_help(first)) return overview(commands);
-  if (first == "--version") return "myriad " MYRIAD_VERSION "\n";
+  if (first == "--version") return "myriad " MYRIAD_VERSION "\nBack ends: " MYRIAD_BACK_ENDS "\n";
   if (first == "config" && !asks_for_import(arguments))
     return describe(commands, {arguments.begin() + 1, arguments.end()});
 

@@ -7,12 +7,14 @@
 
 namespace myriad {
 
-const Device& device_for(Backend backend) {
+const Device& device_for(Backend backend, [[maybe_unused]] bool has_cuda_code) {
   if (backend == Backend::cpu) return cpu_device();
+  FoundGpu gpu{nullptr, "this program was built without CUDA, which needs nvcc"};
 #if MYRIAD_CUDA
-  static const FoundGpu gpu = find_cuda_device();
-#else
-  static const FoundGpu gpu{nullptr, "this program was built without CUDA, which needs nvcc"};
+  if (has_cuda_code) {
+    static const FoundGpu found = find_cuda_device();
+    gpu = found;
+  }
 #endif
   if (gpu.device) return *gpu.device;
   if (backend == Backend::automatic) return cpu_device();

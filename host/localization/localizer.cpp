@@ -82,6 +82,7 @@ class Localizer::Impl {
     return poses;
   }
 
+  SharedPoses share() const { return {belief_.filter().share(), map_from_grid_, belief_.motion(now())}; }
   std::size_t particles() const { return knows_nothing_ ? first_search_count() : belief_.filter().size(); }
   const Device& device() const { return belief_.filter().device(); }
 
@@ -207,6 +208,7 @@ PoseEstimate Localizer::update(const Scan& scan, const Pose2& odom_from_base) {
 
 std::vector<StampedPose> Localizer::smoothed(bool all) { return impl_->smoothed(all); }
 std::vector<Pose2> Localizer::cloud(std::size_t draws) const { return impl_->cloud(draws); }
+SharedPoses Localizer::share() const { return impl_->share(); }
 std::size_t Localizer::particles() const { return impl_->particles(); }
 const Device& Localizer::device() const { return impl_->device(); }
 

@@ -1,5 +1,3 @@
-find_library(XCB_LIBRARY xcb REQUIRED)
-
 add_library(myriad_report STATIC
   # For any job.
   canvas.cpp page.cpp plot.cpp progress_bar.cpp scale.cpp svg.cpp text.cpp timeline.cpp video_writer.cpp
@@ -10,5 +8,5 @@ add_library(myriad_report STATIC
   # For a body before cameras.
   body_drawing.cpp body_plots.cpp body_report.cpp body_scene.cpp joint_angles.cpp stage.cpp)
 target_link_libraries(myriad_report
-  PUBLIC myriad_geometry OpenCV::core
-  PRIVATE OpenCV::imgproc OpenCV::imgcodecs OpenCV::videoio OpenCV::highgui ${XCB_LIBRARY})
+  PUBLIC myriad_geometry myriad::opencv_core
+  PRIVATE myriad::opencv_imgproc myriad::opencv_imgcodecs myriad::opencv_videoio myriad::opencv_highgui myriad::xcb)

@@ -45,19 +45,22 @@ Path* path_in(Setting::Value& value) {
   return path != nullptr && !path->empty() ? path : nullptr;
 }
 
-void load_member(const std::vector<Setting>& settings, const ConfigFile& file, const std::string& key,
+/// `file` is where the JSON came from, if from any.
+void load_member(const std::vector<Setting>& settings, const ConfigFile* file, const std::string& key,
                  const Json& json) {
-  const Place place = file.place_of(key);
+  const auto refusal = [&](const std::string& message) {
+    return file != nullptr ? InputError(file->place_of(key), message) : InputError(message);
+  };
   if (const Setting* setting = find(settings, key)) {
     auto value = value_from_json(*setting, json);
     const char* hint = !value && json.is_string() && parse(*setting, json.get<std::string>()) ? ", without quotes" : "";
-    if (!value || !allows(*setting, *value)) throw InputError(place, bad_value(*setting, json.dump()) + hint);
-    if (Path* path = path_in(*value)) *path = place.file.parent_path() / *path;
+    if (!value || !allows(*setting, *value)) throw refusal(bad_value(*setting, json.dump()) + hint);
+    if (Path* path = path_in(*value); path && file) *path = file->place_of(key).file.parent_path() / *path;
     setting->set(*value);
   } else if (json.is_object() && (!json.empty() || first_in_group(settings, key) != nullptr)) {
     for (const auto& member : json.items()) load_member(settings, file, key + "." + member.key(), member.value());
   } else {
-    throw InputError(place, unknown_key(settings, key));
+    throw refusal(unknown_key(settings, key));
   }
 }
 
@@ -65,7 +68,11 @@ void load_member(const std::vector<Setting>& settings, const ConfigFile& file, c
 
 void Settings::load(const Path& file) {
   const ConfigFile config(file);
-  for (const auto& member : config.object().items()) load_member(settings_, config, member.key(), member.value());
+  for (const auto& member : config.object().items()) load_member(settings_, &config, member.key(), member.value());
+}
+
+void Settings::load_object(const Json& object) {
+  for (const auto& member : object.items()) load_member(settings_, nullptr, member.key(), member.value());
 }
 
 void Settings::set(const std::string& key, const std::string& text) {

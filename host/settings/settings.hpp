@@ -59,6 +59,9 @@ class Settings {
   /// Reads a JSON config, or a run's summary.json. Paths in it are relative to it.
   void load(const std::filesystem::path& file);
 
+  /// The same from an object in memory. Paths stay as they are.
+  void load_object(const Json& object);
+
   /// Sets one key from text as typed on a command line.
   void set(const std::string& key, const std::string& text);
 

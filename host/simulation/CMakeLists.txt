@@ -4,5 +4,5 @@ add_library(myriad_simulation STATIC
   # A person before cameras.
   camera_rig.cpp flesh.cpp generated_clips.cpp limbs.cpp mesh.cpp performer.cpp raster.cpp studio.cpp studio_room.cpp)
 target_link_libraries(myriad_simulation
-  PUBLIC myriad_geometry OpenCV::core
-  PRIVATE myriad_formats myriad_settings OpenCV::imgproc)
+  PUBLIC myriad_geometry myriad::opencv_core
+  PRIVATE myriad_formats myriad_settings myriad::opencv_imgproc)

@@ -24,8 +24,9 @@ class Device {
 };
 
 /// The one place where a back end is chosen: `automatic` takes a GPU if one works. Asking for `cuda` where none does
-/// throws an InputError that says why.
-const Device& device_for(Backend backend);
+/// throws an InputError that says why. A project without CUDA can use a myriad that has it, so the second argument
+/// says whether the caller's own models were compiled for a GPU.
+const Device& device_for(Backend backend, bool has_cuda_code = MYRIAD_CUDA);
 
 /// Throws OutOfMemory, whose message starts with `what`, unless the device has so many bytes free.
 void require_memory(const Device& device, std::size_t bytes, const std::string& what);

@@ -48,6 +48,7 @@ class Buffer {
   /// What a model or a measurement holds. It is valid until the buffer grows or goes.
   Span<T> span() const { return {memory_.get(), static_cast<std::uint32_t>(size_)}; }
 
+  T* data() { return memory_.get(); }
   std::size_t capacity() const { return memory_ ? capacity_ : 0; }
   const Device& device() const { return *memory_.get_deleter().device; }
 

@@ -7,8 +7,16 @@
 #include "myriad/occupancy_grid.hpp"
 #include "myriad/pose_estimate.hpp"
 #include "myriad/scan.hpp"
+#include "myriad/shared_cloud.hpp"
 
 namespace myriad {
+
+/// The particles as they are stored: x, y and yaw, in the grid's frame, at the filter's last step. Each stands for the
+/// pose `map_from_grid * particle * motion`.
+struct SharedPoses {
+  SharedCloud cloud;
+  Pose2 map_from_grid, motion;
+};
 
 /// Monte Carlo localization: finds and follows a robot on a map, from its lidar and its odometry.
 class Localizer {
@@ -29,6 +37,7 @@ class Localizer {
   /// Equally weighted draws from the belief, in the map's frame, for showing it.
   std::vector<Pose2> cloud(std::size_t draws) const;
 
+  SharedPoses share() const;
   std::size_t particles() const;
   const Device& device() const;
 

@@ -161,6 +161,9 @@ class ParticleFilter {
   /// The particles' arrays, in the device's memory. They are valid until the next pass.
   const engine::CloudOf<M>& cloud() const { return current_.cloud(); }
 
+  /// The same arrays, to keep. While they are kept, the filter goes on in new memory.
+  SharedCloud share() const { return current_.share(); }
+
  private:
   engine::Pass<M> make_pass(engine::Motion motion) const {
     const auto count = static_cast<std::uint32_t>(settings_.particles);

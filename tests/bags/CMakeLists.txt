@@ -1,9 +1,6 @@
-find_package(SQLite3 REQUIRED)
-find_package(ZLIB REQUIRED)
-
 myriad_add_tests(bags
   SOURCES bag_test.cpp cursor_test.cpp fuzz_test.cpp
-  LIBRARIES myriad_logs SQLite::SQLite3 ZLIB::ZLIB ${ZSTD_LIBRARY})
+  LIBRARIES myriad_logs SQLite::SQLite3 ZLIB::ZLIB myriad::zstd)
 target_compile_definitions(test_bags PRIVATE MYRIAD_TEST_BAGS="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 myriad_add_tests(logs SOURCES log_test.cpp messages_test.cpp real_bags_test.cpp

@@ -85,7 +85,7 @@ TEST(CommandLine, WrongUsageIsRefused) {
 
 TEST(CommandLine, HelpVersionAndConfigAreTextAndRunNothing) {
   EXPECT_THAT(run({"--help"}), AllOf(HasSubstr("bench follow"), HasSubstr("Times too."), HasSubstr("config")));
-  EXPECT_THAT(run({"--version"}), testing::MatchesRegex("myriad [0-9.]+\n"));
+  EXPECT_THAT(run({"--version"}), testing::MatchesRegex("myriad [0-9.]+\nBack ends: cpu(, cuda)?\n"));
   EXPECT_THAT(run({"config", "bench"}), HasSubstr("\"sigma\": 0.08"));
   EXPECT_THAT(run({"config", "bench", "follow", "--schema"}), HasSubstr("json-schema.org"));
   EXPECT_THAT(run({"config", "--markdown", "follow"}), HasSubstr("| `seed` |"));

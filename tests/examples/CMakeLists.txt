@@ -1,4 +1,7 @@
-add_subdirectory(${PROJECT_SOURCE_DIR}/examples/own_model own_model EXCLUDE_FROM_ALL)
+# The example as a built-in model would be, which the linter and the sanitizers see too.
+set(example ${PROJECT_SOURCE_DIR}/examples/own_model)
+add_executable(own_model EXCLUDE_FROM_ALL ${example}/main.cpp)
+myriad_add_model(own_model HEADER ${example}/pendulum.hpp MODELS Pendulum)
 add_dependencies(tests own_model)
 
 add_test(NAME Tutorial.ShowsTheExampleAndWhatItPrints
