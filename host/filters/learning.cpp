@@ -192,6 +192,7 @@ LearntSystem learn(const LinearSystem& guess, const Unknowns& unknowns, const Se
     learnt.log_evidence.push_back(path.log_evidence);
     if (learnt.converged || round >= settings.rounds) return learnt;
     learnt.system = fitted(learnt.system, unknowns, series, path);
+    settings.after_round();
   }
 }
 

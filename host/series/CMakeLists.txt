@@ -4,7 +4,7 @@ set(models ${PROJECT_SOURCE_DIR}/kernels/myriad/models)
 add_library(myriad_volatility STATIC)
 myriad_add_model(myriad_volatility HEADER ${models}/volatility.hpp MODELS myriad::StochasticVolatility)
 
-add_library(myriad_series STATIC linear.cpp report.cpp runner.cpp settings.cpp steps.cpp volatility.cpp
+add_library(myriad_series STATIC filter.cpp linear.cpp report.cpp run.cpp settings.cpp steps.cpp volatility.cpp
   warehouse.cpp)
 myriad_add_model(myriad_series HEADER ${models}/linear.hpp
                  MODELS myriad::LinearGaussian<2> myriad::LinearGaussian<4> myriad::LinearGaussian<8>)

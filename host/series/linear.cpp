@@ -7,9 +7,10 @@
 #include "formats/text.hpp"
 #include "myriad/gaussian_filters.hpp"
 #include "myriad/learning.hpp"
+#include "series/adapted.hpp"
+#include "series/built_in.hpp"
 #include "series/linear_particles.hpp"
 #include "series/matrices.hpp"
-#include "series/runner.hpp"
 
 namespace myriad::series {
 namespace {
@@ -44,12 +45,15 @@ NameList field_names(NameList names, std::size_t size) {
   return names;
 }
 
-struct Rows {
-  const Steps& steps;
-
-  VectorXd control(Index row) const { return steps.controls().row(row).transpose(); }
-  VectorXd measurement(Index row) const { return steps.readings().row(row).transpose(); }
+/// A LinearSystem takes its vectors as they are.
+struct Vectors {
+  static const VectorXd& control(const VectorXd& values) { return values; }
+  static const VectorXd& measurement(const VectorXd& values) { return values; }
 };
+
+SeriesStep step_at(const Steps& steps, Index row) {
+  return {steps.controls().row(row).transpose(), steps.readings().row(row).transpose()};
+}
 
 /// A member of the system that can be learnt.
 struct Learnable {
@@ -91,14 +95,14 @@ Unknowns unknowns_of(const NameList& what, const LinearSystem& system, bool know
   return unknowns;
 }
 
-LinearSystem learnt_from(Run& run, LinearSystem system, const Options& options) {
+LinearSystem learnt_from(Run& run, LinearSystem system, const Options& options, const Progress& progress) {
+  progress(NAN, "learning");
   const bool knows_states = run.steps.state_count > 0;
   const Unknowns unknowns = unknowns_of(options.learning.what, system, knows_states);
-  const Rows rows{run.steps};
   std::vector<SeriesStep> series;
   std::vector<VectorXd> states;
   for (Index row = 0; row < run.steps.size(); ++row) {
-    series.push_back({rows.control(row), rows.measurement(row)});
+    series.push_back(step_at(run.steps, row));
     states.emplace_back(run.steps.states().row(row).transpose());
   }
 
@@ -108,7 +112,8 @@ LinearSystem learnt_from(Run& run, LinearSystem system, const Options& options) 
     const LearntSystem learnt = learn(system, unknowns, series,
                                       {.rounds = options.learning.rounds,
                                        .tolerance = options.learning.tolerance,
-                                       .diffuse = options.linear.diffuse});
+                                       .diffuse = options.linear.diffuse,
+                                       .after_round = [&] { progress(NAN, "learning"); }});
     system = learnt.system;
     run.learning_rounds = std::ssize(learnt.log_evidence) - 1;
     const double gain = learnt.log_evidence.back() - learnt.log_evidence[run.learning_rounds - 1];
@@ -123,7 +128,7 @@ LinearSystem learnt_from(Run& run, LinearSystem system, const Options& options) 
 }
 
 /// Covers everywhere that the Kalman filter finds the state, with cells narrower than any belief or move.
-GridLayout layout_for(const LinearSystem& system, const Rows& rows) {
+GridLayout layout_for(const LinearSystem& system, const Steps& steps) {
   const Index size = system.start_mean.size();
   const double reach = size == 1 ? 10 : 6, cells_in_sd = size == 1 ? 4 : 1.2;
   const VectorXd far = VectorXd::Constant(size, HUGE_VAL);
@@ -135,9 +140,10 @@ GridLayout layout_for(const LinearSystem& system, const Rows& rows) {
   };
   resolve(system.process_noise);
   KalmanFilter filter(system);
-  for (Index row = 0; row < rows.steps.size(); ++row) {
-    if (row > 0) filter.predict(rows.control(row));
-    filter.update(rows.measurement(row));
+  for (Index row = 0; row < steps.size(); ++row) {
+    const SeriesStep step = step_at(steps, row);
+    if (row > 0) filter.predict(step.control);
+    filter.update(step.measurement);
     const auto estimate = filter.estimate();
     const VectorXd margin = reach * estimate.covariance.diagonal().cwiseAbs().cwiseSqrt();
     layout.low = layout.low.cwiseMin(estimate.mean - margin);
@@ -149,67 +155,81 @@ GridLayout layout_for(const LinearSystem& system, const Rows& rows) {
   return layout;
 }
 
-template <int Size>
-void follow_with_particles(Runner& runner, const LinearSystem& system) {
-  const LinearParticles<Size> particles(system, runner.run().steps);
-  runner.follow_with_particles(particles.model(), particles);
-}
-
-void follow(Runner& runner, const LinearSystem& system, const Options& options) {
-  const Rows rows{runner.run().steps};
-  switch (options.method) {
-    case Method::particle:
-      if (system.start_mean.size() <= 2) return follow_with_particles<2>(runner, system);
-      if (system.start_mean.size() <= 4) return follow_with_particles<4>(runner, system);
-      return follow_with_particles<most_particle_fields>(runner, system);
-    case Method::kalman: return runner.follow_with<KalmanFilter>(system, rows);
-    case Method::extended: return runner.follow_with<ExtendedKalmanFilter>(system, rows);
-    case Method::grid: return runner.follow_on_grid(system, layout_for(system, rows), rows);
-    case Method::information:
-      InformationFilter filter(system, {.diffuse = options.linear.diffuse});
-      return runner.follow(filter, rows);
+class Linear final : public BuiltIn {
+ public:
+  explicit Linear(const Options& valid) : BuiltIn(valid), system_(system_of(valid)) {
+    if (options.method == Method::particle && size() > most_particle_fields)
+      refuse_method(fmt::format("a linear model of over {} fields", most_particle_fields), "kalman, which is exact");
+    if (options.linear.diffuse && options.method != Method::information) refuse_method("linear.diffuse", "information");
+    fields = field_names(options.linear.fields, size());
+    reading_count = system_.sensor.rows();
+    control_count = system_.control.cols();
+    check_noise();
   }
-}
+
+  Titles titles() const override {
+    const auto& columns = options.columns;
+    const NameList states = options.learn ? columns.states : NameList{};
+    check_count("columns.readings", columns.readings.size(), reading_count, "row of linear.sensor");
+    check_count("columns.controls", columns.controls.size(), control_count, "column of linear.control");
+    if (!states.empty()) check_count("columns.states", states.size(), size(), "number of linear.start_mean");
+    return {columns_named(columns.readings, "columns.readings"), columns.controls, states};
+  }
+
+  void prepare(Run& run, const Progress& progress) override {
+    if (options.learn) {
+      system_ = learnt_from(run, system_, options, progress);
+      check_noise();
+    }
+    for (Index reading = 0; reading < reading_count; ++reading) {
+      if ((system_.sensor.row(reading).array() != 0).count() != 1) continue;
+      Index field = 0;
+      system_.sensor.row(reading).cwiseAbs().maxCoeff(&field);
+      run.direct_readings[reading] = {field, system_.sensor(reading, field), system_.reading_offset[reading]};
+    }
+  }
+
+  GridLayout grid_layout(const Steps* steps) const override {
+    if (steps) return layout_for(system_, *steps);
+    if (options.grid.low.empty() || options.grid.high.empty() || options.grid.spacing.empty()) {
+      throw InputError(
+          "the linear model lays its grid by the whole series; to go step by step, give grid.low, grid.high and "
+          "grid.spacing");
+    }
+    const VectorXd unset = VectorXd::Zero(size());
+    return {unset, unset, unset};
+  }
+
+  std::unique_ptr<AnyFilter> start(const GridSettings& grid) const override {
+    if (options.method == Method::particle)
+      return size() <= 2 ? particles<2>() : size() <= 4 ? particles<4>() : particles<most_particle_fields>();
+    if (options.method == Method::grid) return adapted<GridFilter>(Vectors{}, system_, grid);
+    if (options.method == Method::information)
+      return adapted<InformationFilter>(Vectors{}, system_, InformationSettings{options.linear.diffuse});
+    return adapted<KalmanFilter>(Vectors{}, system_);  // The extended filter is the same, on a linear model.
+  }
+
+ private:
+  Index size() const { return system_.start_mean.size(); }
+
+  void check_noise() {
+    warnings.clear();
+    if (options.method != Method::grid || filters::is_definite(system_.process_noise)) return;
+    warnings.emplace_back(
+        "linear.process_noise is singular, and the grid's cells blur such a move; use a finer grid.spacing, or kalman");
+  }
+
+  template <int Size>
+  std::unique_ptr<AnyFilter> particles() const {
+    const LinearParticles<Size> inputs(system_);
+    return adapted<ParticleFilter>(inputs, inputs.model(), options.engine);
+  }
+
+  LinearSystem system_;
+};
 
 }  // namespace
 
-Run run_linear(const Options& options, const Progress& progress) {
-  LinearSystem system = system_of(options);
-  const Index size = system.start_mean.size();
-  if (options.method == Method::particle && size > most_particle_fields) {
-    refuse_method(options, fmt::format("a linear model of over {} fields", most_particle_fields),
-                  "kalman, which is exact");
-  }
-  if (options.linear.diffuse && options.method != Method::information)
-    refuse_method(options, "linear.diffuse", "information");
-
-  const auto& columns = options.columns;
-  const NameList states = options.learn ? columns.states : NameList{};
-  check_count("columns.readings", columns.readings.size(), system.sensor.rows(), "row of linear.sensor");
-  check_count("columns.controls", columns.controls.size(), system.control.cols(), "column of linear.control");
-  if (!states.empty()) check_count("columns.states", states.size(), size, "number of linear.start_mean");
-  const NameList fields = field_names(options.linear.fields, size);
-
-  Runner runner(options, progress,
-                read_steps(options, columns_named(columns.readings, "columns.readings"), columns.controls, states),
-                fields);
-  Run& run = runner.run();
-  if (options.learn) {
-    progress(NAN, "learning");
-    system = learnt_from(run, system, options);
-  }
-  for (Index reading = 0; reading < system.sensor.rows(); ++reading) {
-    if ((system.sensor.row(reading).array() != 0).count() != 1) continue;
-    Index field = 0;
-    system.sensor.row(reading).cwiseAbs().maxCoeff(&field);
-    run.direct_readings[reading] = {field, system.sensor(reading, field), system.reading_offset[reading]};
-  }
-  if (options.method == Method::grid && !filters::is_definite(system.process_noise)) {
-    run.warnings.emplace_back(
-        "linear.process_noise is singular, and the grid's cells blur such a move; use a finer grid.spacing, or kalman");
-  }
-  follow(runner, system, options);
-  return std::move(run);
-}
+std::shared_ptr<BuiltIn> linear_model(const Options& options) { return std::make_shared<Linear>(options); }
 
 }  // namespace myriad::series

@@ -2,7 +2,6 @@
 #pragma once
 #include "myriad/filters/equations.hpp"
 #include "myriad/models/linear.hpp"
-#include "series/steps.hpp"
 
 namespace myriad::series {
 
@@ -11,8 +10,8 @@ class LinearParticles {
   using Model = LinearGaussian<Size>;
 
  public:
-  LinearParticles(const LinearSystem& system, const Steps& steps)
-      : equations_(system), steps_(steps), origin_(Eigen::VectorXd::Zero(system.start_mean.size())) {}
+  explicit LinearParticles(const LinearSystem& system)
+      : equations_(system), origin_(Eigen::VectorXd::Zero(system.start_mean.size())) {}
 
   Model model() const {
     const LinearSystem& system = equations_.model();
@@ -20,13 +19,13 @@ class LinearParticles {
             padded(system.transition), padded(filters::square_root(system.process_noise))};
   }
 
-  typename Model::Control control(Eigen::Index row) {
-    return padded_vector(equations_.move(origin_, steps_.controls().row(row).transpose()).mean);
+  typename Model::Control control(const Eigen::VectorXd& values) {
+    return padded_vector(equations_.move(origin_, values).mean);
   }
 
   /// Givens rotations fold each reading into a triangle, and leave over the part that no state could explain.
-  typename Model::Measurement measurement(Eigen::Index row) {
-    const auto& readings = equations_.read(origin_, steps_.readings().row(row).transpose());
+  typename Model::Measurement measurement(const Eigen::VectorXd& values) {
+    const auto& readings = equations_.read(origin_, values);
     const Eigen::Index size = origin_.size();
     Eigen::MatrixXd triangle = Eigen::MatrixXd::Zero(size, size + 1);
     Eigen::VectorXd line(size + 1);
@@ -64,7 +63,6 @@ class LinearParticles {
   }
 
   filters::LinearEquations equations_;
-  const Steps& steps_;
   Eigen::VectorXd origin_;
 };
 

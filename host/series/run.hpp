@@ -45,11 +45,14 @@ struct Run {
   std::vector<std::string> warnings{};
 };
 
-/// Is told the share of a stage's work that is done.
+/// Is told the share of a stage's work that is done. It may throw, to stop the run.
 using Progress = std::function<void(double share, std::string_view stage)>;
 
 /// Reads the data and runs the filter. Whatever the method cannot take is an InputError that names it.
 Run run(
     const Options& options, const Progress& progress = [](double, std::string_view) {});
+
+/// The same for arrays, in place of the file `data`.
+Run run(const Options& options, const Arrays& arrays, const Progress& progress);
 
 }  // namespace myriad::series

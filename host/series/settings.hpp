@@ -6,7 +6,7 @@
 #include "myriad/filter_settings.hpp"
 #include "settings/settings.hpp"
 
-/// The built-in models, run over the rows of a CSV by any filter that can take them.
+/// The built-in models, run over the rows of a CSV or of arrays by any filter that can take them.
 namespace myriad::series {
 
 enum class ModelName { linear, volatility, warehouse };

@@ -6,13 +6,14 @@
 
 #include "formats/text.hpp"
 #include "myriad/gaussian_filters.hpp"
+#include "series/adapted.hpp"
+#include "series/filter.hpp"
 #include "series/matrices.hpp"
-#include "series/runner.hpp"
 
 namespace myriad::series {
 namespace {
 
-using Eigen::Index;
+using Eigen::Index, Eigen::VectorXd;
 using warehouse::GpsRobot, warehouse::Robot;
 
 /// Where each sensor's first column stands among the readings.
@@ -57,74 +58,40 @@ NameList control_titles(const Options& options) {
   return options.columns.controls;
 }
 
-void check_readings(const Steps& steps, const Sensors& sensors) {
-  for (Index row = 0; row < steps.size(); ++row) {
-    const auto require = [&](Index column, auto is_allowed, std::string_view allowed) {
-      const double value = steps.readings()(row, column);
-      if (std::isnan(value) || is_allowed(value)) return;
-      throw InputError(steps.table.place(row), fmt::format("{} is {}; give {}, or leave it empty",
-                                                           excerpt(steps.reading_titles[column]), value, allowed));
-    };
-    const auto is_switch = [](double value) { return value == 0 || value == 1; };
-    if (sensors.proximity) require(*sensors.proximity, is_switch, "on or off");
-    if (!sensors.rfid) continue;
-    const auto is_id = [](double id) {
-      return id == floor(id) && id >= warehouse::no_beacon && id < warehouse::beacons;
-    };
-    const auto has_id = [&](double /*range*/) { return !std::isnan(steps.readings()(row, *sensors.rfid)); };
-    require(*sensors.rfid, is_id, "a beacon from 0 to 7, or none");
-    require(*sensors.rfid + 1, has_id, "its beacon too");
-  }
-}
-
-/// Gives a filter the rows, and keeps pictures of its belief at a few of them.
 struct Drive {
-  Run& run;
-  const Sensors& sensors;
+  Sensors sensors;
   double step_seconds;
 
-  Robot::Control control(Index row) const {
-    const auto cell = [&](Index column) { return static_cast<float>(run.steps.controls()(row, column)); };
-    if (run.steps.control_count == 2) return {cell(0), cell(1)};
+  Robot::Control control(const VectorXd& values) const {
+    const auto cell = [&](Index column) { return static_cast<float>(values[column]); };
+    if (values.size() == 2) return {cell(0), cell(1)};
     const auto [x, y] = warehouse::velocity(cell(0), cell(1), cell(2));
     return {static_cast<float>(x * step_seconds), static_cast<float>(y * step_seconds)};
   }
 
-  Robot::Measurement measurement(Index row) const {
+  Robot::Measurement measurement(const VectorXd& values) const {
     const auto cell = [&](std::optional<Index> first, Index offset) {
-      return first ? static_cast<float>(run.steps.readings()(row, *first + offset)) : NAN;
+      return first ? static_cast<float>(values[*first + offset]) : NAN;
     };
     return {cell(sensors.proximity, 0),
             cell(sensors.rfid, 0),
             cell(sensors.rfid, 1),
             {cell(sensors.gps, 0), cell(sensors.gps, 1)}};
   }
-
-  void look(const auto& filter, Index row) const {
-    constexpr Index intervals = 5;
-    if (row * intervals < std::ssize(run.snapshots) * (run.steps.size() - 1)) return;
-    Snapshot& snapshot = run.snapshots.emplace_back(Snapshot{row, filter.estimate().covariance});
-    if constexpr (requires { filter.sample(1); }) {
-      for (const auto& at : filter.sample(std::min<std::size_t>(filter.size(), 3000)))
-        snapshot.particles.push_back({at.x, at.y});
-    } else if constexpr (requires { filter.axes(); }) {
-      snapshot.cells = on_floor(filter.axes()[0], filter.axes()[1], filter.belief());
-    }
-  }
-
-  static Eigen::MatrixXd on_floor(const GridAxis& along, const GridAxis& across, const Eigen::ArrayXd& belief) {
-    Eigen::MatrixXd cells = Eigen::MatrixXd::Zero(warehouse::length, warehouse::width);
-    for (Index k = 0; k < belief.size(); ++k) {
-      const double x = std::round(along.centre(k / across.cells)), y = std::round(across.centre(k % across.cells));
-      if (warehouse::cells_to_wall<double>({x, y}) >= 0) cells(std::lround(x), std::lround(y)) += belief[k];
-    }
-    return cells;
-  }
 };
 
 struct GpsDrive : Drive {
-  GpsRobot::Measurement measurement(Index row) const { return Drive::measurement(row).gps; }
+  GpsRobot::Measurement measurement(const VectorXd& values) const { return Drive::measurement(values).gps; }
 };
+
+Eigen::MatrixXd on_floor(const GridAxis& along, const GridAxis& across, const Eigen::ArrayXd& belief) {
+  Eigen::MatrixXd cells = Eigen::MatrixXd::Zero(warehouse::length, warehouse::width);
+  for (Index k = 0; k < belief.size(); ++k) {
+    const double x = std::round(along.centre(k / across.cells)), y = std::round(across.centre(k % across.cells));
+    if (warehouse::cells_to_wall<double>({x, y}) >= 0) cells(std::lround(x), std::lround(y)) += belief[k];
+  }
+  return cells;
+}
 
 /// The floor's own cells, divided until they are no wider than the narrowest noise. RFID needs finer ones, as its
 /// reach cuts across them.
@@ -152,39 +119,79 @@ Robot robot_of(const Options& options) {
           given.starts_anywhere};
 }
 
+class Warehouse final : public BuiltIn {
+ public:
+  explicit Warehouse(const Options& valid) : BuiltIn(valid), sensors_(sensors_of(valid)), robot_(robot_of(valid)) {
+    if (options.method != Method::particle && options.method != Method::grid) {
+      if (sensors_.proximity || sensors_.rfid) {
+        refuse_method(sensors_.proximity ? "the warehouse's proximity sensor" : "the warehouse's rfid sensor",
+                      "particle or grid, or set warehouse.sensors to gps");
+      }
+      if (robot_.starts_anywhere)
+        refuse_method("the warehouse's global prior", "particle or grid, or set warehouse.prior to local");
+    }
+    fields = {"x", "y"};
+    reading_count = std::ssize(sensors_.columns);
+    control_count = std::ssize(control_titles(options));
+  }
+
+  Titles titles() const override { return {sensors_.columns, control_titles(options)}; }
+
+  bool convert(VectorXd& readings) override {
+    const auto require = [&](Index column, auto is_known, std::string_view known) {
+      if (std::isnan(readings[column]) || is_known(readings[column])) return;
+      throw InputError(fmt::format("{} is {}; give {}, or leave it empty", excerpt(sensors_.columns[column].title),
+                                   readings[column], known));
+    };
+    const auto is_switch = [](double value) { return value == 0 || value == 1; };
+    if (sensors_.proximity) require(*sensors_.proximity, is_switch, "on (1) or off (0)");
+    if (!sensors_.rfid) return true;
+    const auto is_id = [](double id) {
+      return id == floor(id) && id >= warehouse::no_beacon && id < warehouse::beacons;
+    };
+    const auto has_id = [&](double /*range*/) { return !std::isnan(readings[*sensors_.rfid]); };
+    require(*sensors_.rfid, is_id, "a beacon from 0 to 7, or none (-1)");
+    require(*sensors_.rfid + 1, has_id, "its beacon too");
+    return true;
+  }
+
+  void prepare(Run& run, const Progress& /*progress*/) override {
+    for (Index row = 0; sensors_.rfid && row < run.steps.size(); ++row) {
+      const auto heard = run.steps.readings().row(row).segment<2>(*sensors_.rfid);
+      if (heard[0] == warehouse::no_beacon && std::isnan(heard[1])) --run.missing_readings;  // It has no range to miss.
+    }
+    if (!sensors_.gps) return;
+    for (const Index field : {0, 1})
+      run.direct_readings[*sensors_.gps + field] = {field, options.warehouse.gps_scale, 0};
+  }
+
+  GridLayout grid_layout(const Steps* /*steps*/) const override { return floor_layout(options, sensors_); }
+
+  std::unique_ptr<AnyFilter> start(const GridSettings& grid) const override {
+    const Drive drive{sensors_, options.warehouse.step_seconds};
+    if (options.method == Method::particle) return adapted<ParticleFilter>(drive, robot_, options.engine);
+    if (options.method == Method::grid) return adapted<GridFilter>(drive, robot_, grid);
+    if (options.method == Method::information) return adapted<InformationFilter>(GpsDrive{drive}, robot_.base);
+    return adapted<KalmanFilter>(GpsDrive{drive}, robot_.base);  // The extended filter is the same, on a linear model.
+  }
+
+  /// Keeps pictures of the belief at a few rows.
+  void look(const Filter& filter, Index row, Run& run) const override {
+    constexpr Index intervals = 5;
+    if (row * intervals < std::ssize(run.snapshots) * (run.steps.size() - 1)) return;
+    Snapshot& snapshot = run.snapshots.emplace_back(Snapshot{row, filter.belief().covariance});
+    const Eigen::MatrixXf particles = filter.inner().sample(3000);
+    for (Index k = 0; k < particles.cols(); ++k) snapshot.particles.push_back({particles(0, k), particles(1, k)});
+    if (!filter.axes().empty()) snapshot.cells = on_floor(filter.axes()[0], filter.axes()[1], filter.inner().cells());
+  }
+
+ private:
+  Sensors sensors_;
+  Robot robot_;
+};
+
 }  // namespace
 
-Run run_warehouse(const Options& options, const Progress& progress) {
-  const Sensors sensors = sensors_of(options);
-  const Robot robot = robot_of(options);
-  if (options.method != Method::particle && options.method != Method::grid) {
-    if (sensors.proximity || sensors.rfid) {
-      refuse_method(options, sensors.proximity ? "the warehouse's proximity sensor" : "the warehouse's rfid sensor",
-                    "particle or grid, or set warehouse.sensors to gps");
-    }
-    if (robot.starts_anywhere)
-      refuse_method(options, "the warehouse's global prior", "particle or grid, or set warehouse.prior to local");
-  }
-
-  Runner runner(options, progress, read_steps(options, sensors.columns, control_titles(options)), {"x", "y"});
-  Run& run = runner.run();
-  check_readings(run.steps, sensors);
-  for (Index row = 0; sensors.rfid && row < run.steps.size(); ++row) {
-    const auto heard = run.steps.readings().row(row).segment<2>(*sensors.rfid);
-    if (heard[0] == warehouse::no_beacon && std::isnan(heard[1])) --run.missing_readings;  // It has no range to miss.
-  }
-  if (sensors.gps) {
-    for (const Index field : {0, 1})
-      run.direct_readings[*sensors.gps + field] = {field, options.warehouse.gps_scale, 0};
-  }
-
-  const Drive drive{run, sensors, options.warehouse.step_seconds};
-  if (options.method == Method::particle) runner.follow_with_particles(robot, drive);
-  if (options.method == Method::grid) runner.follow_on_grid(robot, floor_layout(options, sensors), drive);
-  if (options.method == Method::kalman) runner.follow_with<KalmanFilter>(robot.base, GpsDrive{drive});
-  if (options.method == Method::extended) runner.follow_with<ExtendedKalmanFilter>(robot.base, GpsDrive{drive});
-  if (options.method == Method::information) runner.follow_with<InformationFilter>(robot.base, GpsDrive{drive});
-  return std::move(run);
-}
+std::shared_ptr<BuiltIn> warehouse_model(const Options& options) { return std::make_shared<Warehouse>(options); }
 
 }  // namespace myriad::series

@@ -1,6 +1,7 @@
 // Maximum likelihood for the members of a LinearSystem. Link `myriad_filters`.
 #pragma once
 #include <Eigen/Core>
+#include <functional>
 #include <vector>
 
 #include "myriad/linear_system.hpp"
@@ -25,9 +26,10 @@ LinearSystem learn_from_states(const LinearSystem& guess, const Unknowns& unknow
                                const std::vector<SeriesStep>& series, const std::vector<Eigen::VectorXd>& states);
 
 struct LearningSettings {
-  int rounds = 500;         ///< At most.
-  double tolerance = 1e-9;  ///< It stops when a round changes the log evidence by less than this.
-  bool diffuse = false;     ///< Nothing is known of the start, as in `InformationSettings`.
+  int rounds = 500;                           ///< At most.
+  double tolerance = 1e-9;                    ///< It stops when a round changes the log evidence by less than this.
+  bool diffuse = false;                       ///< Nothing is known of the start, as in `InformationSettings`.
+  std::function<void()> after_round = [] {};  ///< May throw, to stop the learning.
 };
 
 struct LearntSystem {
