@@ -1,5 +1,6 @@
 myriad_add_tests(engine
-  SOURCES annealing_test.cpp hindsight_test.cpp inference_test.cpp model_test.cpp resampling_test.cpp weights_test.cpp wrong_model.cpp)
+  SOURCES annealing_test.cpp hindsight_test.cpp inference_test.cpp model_test.cpp resample_test.cpp resampling_test.cpp
+          weights_test.cpp wrong_model.cpp)
 myriad_add_model(test_engine HEADER models.hpp MODELS
   myriad::test::Corridor myriad::test::Coasting myriad::test::Numbered myriad::test::TwoHeadings myriad::test::Wide
   myriad::test::VeryWide)
