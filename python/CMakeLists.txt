@@ -13,13 +13,30 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/myriad)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${package})
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
-  arrays.cpp module.cpp particles.cpp settings.cpp)
-target_link_libraries(_core PRIVATE myriad_engine myriad_settings)
+  arrays.cpp body.cpp body_records.cpp localization.cpp module.cpp particles.cpp settings.cpp)
+target_link_libraries(_core PRIVATE myriad_options)
+# Apart, since the command's windows bring in Qt, which would clash with a program's own.
+nanobind_add_module(_command NB_SUPPRESS_WARNINGS command.cpp)
+target_link_libraries(_command PRIVATE myriad_cli)
+foreach(module _core _command)
+  target_link_options(${module} PRIVATE LINKER:--as-needed,--exclude-libs,ALL)
+endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} myriad/*.py myriad/py.typed)
 foreach(source ${sources})
   configure_file(${source} ${source} COPYONLY)
 endforeach()
 
-add_custom_target(myriad_python ALL DEPENDS _core)
+# What to say where the wheel finds a system library missing.
+file(READ ${PROJECT_SOURCE_DIR}/cmake/packages.cmake text)
+string(REGEX REPLACE "macro.myriad_find_for_tests.*|[^\n]*HEADER_ONLY" "" text "${text}")
+string(REGEX MATCHALL "  myriad_find_(package|library)[(][^ ]+" myriad_missing "${text}")
+list(TRANSFORM myriad_missing REPLACE ".*[(]" "")
+myriad_describe_missing(advice)
+file(CONFIGURE OUTPUT ${package}/missing_packages.txt CONTENT "${advice}")
+
+foreach(module _core _command)
+  nanobind_add_stub(${module}_stub MODULE myriad.${module} OUTPUT ${package}/${module}.pyi PYTHON_PATH . DEPENDS _core ${module})
+endforeach()
+add_custom_target(myriad_python DEPENDS _core_stub _command_stub)
 install(DIRECTORY ${package} DESTINATION . COMPONENT python EXCLUDE_FROM_ALL PATTERN __pycache__ EXCLUDE)

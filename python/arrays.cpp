@@ -48,9 +48,10 @@ bool copy_if_exact(nb::handle value, Array<T>& array) {
   if (PyObject_CheckBuffer(value.ptr()) == 0) return false;
   const Memory memory(value);
   if (memory.obj == nullptr || std::strcmp(memory.format, type_code<T>) != 0) return false;
+  if (reinterpret_cast<std::uintptr_t>(memory.buf) % alignof(T) != 0) return false;
+  const auto* values = static_cast<const T*>(memory.buf);
+  array.values.assign(values, values + memory.len / sizeof(T));
   array.shape.assign(memory.shape, memory.shape + memory.ndim);
-  array.values.resize(memory.len / sizeof(T));
-  std::copy_n(static_cast<const char*>(memory.buf), memory.len, reinterpret_cast<char*>(array.values.data()));
   return true;
 }
 

@@ -1,5 +1,6 @@
+#include "bindings.hpp"
+#include "formats/decode_image.hpp"
 #include "myriad/error.hpp"
-#include "objects.hpp"
 #include "settings/credentials.hpp"
 
 namespace myriad::python {
@@ -28,6 +29,9 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate);
   module.doc() = "The compiled part of myriad.";
+  never_mute_stderr();  // Images are decoded in the background, and a traceback could get lost.
+  bind_localization(module);
+  bind_body(module);
 }
 
 }  // namespace myriad::python

@@ -27,8 +27,11 @@ struct Typed : nb::object {
   Typed(nb::object value) : object(std::move(value)) {}
 };
 
-/// The records that go in and come out are the dataclasses of myriad/data.py, so they print, compare and pickle.
-inline nb::object data_class(const char* name) { return nb::module_::import_("myriad.data").attr(name); }
+/// The records that go in and come out are the dataclasses of myriad/data.py, so they print and pickle.
+inline nb::object data_class(const char* name) {
+  static const nb::handle data = nb::module_::import_("myriad.data").release();
+  return data.attr(name);
+}
 
 /// Bytes that are not UTF-8 are kept as Python keeps them in file names.
 inline nb::str to_str(std::string_view text) {
@@ -36,5 +39,19 @@ inline nb::str to_str(std::string_view text) {
 }
 
 inline std::string type_of(nb::handle value) { return nb::inst_name(value).c_str(); }
+
+using Texts = Typed<"list[str]">;
+
+inline Texts to_texts(const auto& texts) {
+  nb::list list;
+  for (const std::string_view text : texts) list.append(to_str(text));
+  return {list};
+}
+
+/// Throws a TypeError unless the value is one of that data class.
+inline void expect_record(nb::handle value, std::string_view name, const char* type) {
+  if (nb::isinstance(value, data_class(type))) return;
+  throw nb::type_error((std::string(name) + " is of type " + type_of(value) + "; give a myriad." + type).c_str());
+}
 
 }  // namespace myriad::python

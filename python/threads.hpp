@@ -55,8 +55,9 @@ class Guarded {
  public:
   explicit Guarded(T value) : value_(std::move(value)) {}
 
-  /// Calls `work(T&)`, or `work(T&, WithoutGil&)`, without the GIL.
+  /// Calls `work(T&)`, or `work(T&, WithoutGil&)`, without the GIL. Ctrl-C is heeded before it starts.
   auto use(auto work) {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
     WithoutGil released;
     const std::scoped_lock lock(mutex_);
     if constexpr (requires { work(value_, released); })

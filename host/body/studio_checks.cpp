@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "myriad/error.hpp"
@@ -37,6 +38,11 @@ void check(const Studio& studio) {
     const bool is_sound = camera.width > 0 && camera.height > 0 && camera.matrix.allFinite() &&
                           camera.matrix.diagonal().minCoeff() > 0 && camera.camera_from_world.matrix().allFinite();
     if (!is_sound) throw InputError(fmt::format("camera {} needs a size, focal lengths and a pose", camera.name));
+    const Eigen::Matrix3d rotation = camera.camera_from_world.linear();
+    if (!rotation.isUnitary(0.01) || rotation.determinant() < 0)
+      throw InputError(fmt::format("camera {}: its pose must be a rotation and a translation", camera.name));
+    if (!std::ranges::all_of(camera.distortion, [](double term) { return std::isfinite(term); }))
+      throw InputError(fmt::format("camera {}: its distortion is not finite", camera.name));
     if (!studio.backgrounds.empty()) check_image(camera, studio.backgrounds[c], "background", CV_8UC3);
   }
 }

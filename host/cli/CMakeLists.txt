@@ -1,9 +1,13 @@
+# The jobs' configs, which Python takes too.
+add_library(myriad_options STATIC localize_options.cpp output_options.cpp track_options.cpp)
+target_link_libraries(myriad_options PUBLIC myriad_body myriad_capture myriad_localization myriad_logs)
+
 add_library(myriad_cli STATIC
   bench.cpp bench_track.cpp command_line.cpp config_localize.cpp contour.cpp demo.cpp filter.cpp flags.cpp inspect.cpp
-  localize.cpp localize_tally.cpp output_options.cpp program.cpp results.cpp simulate_localize.cpp simulate_track.cpp
+  localize.cpp localize_tally.cpp program.cpp results.cpp simulate_localize.cpp simulate_track.cpp
   track.cpp track_tally.cpp)
 target_link_libraries(myriad_cli
-  PUBLIC myriad_formats myriad_localization myriad_report myriad_settings
+  PUBLIC myriad_formats myriad_localization myriad_options myriad_report myriad_settings
   PRIVATE myriad_bench myriad_body myriad_capture myriad_contour myriad_logs myriad_series myriad_simulation
           CLI11::CLI11 myriad::opencv_imgproc)
 set_property(SOURCE command_line.cpp PROPERTY COMPILE_DEFINITIONS

@@ -7,13 +7,12 @@
 #include <stdexcept>
 #include <thread>
 
-#include "bags/settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/localize_tally.hpp"
+#include "cli/log_window.hpp"
 #include "cli/results.hpp"
 #include "formats/estimates.hpp"
-#include "localization/settings.hpp"
 #include "myriad/error.hpp"
 #include "myriad/formats/ros_map.hpp"
 #include "myriad/formats/tum.hpp"
@@ -28,43 +27,6 @@
 
 namespace myriad {
 namespace {
-
-/// The part of a log that `start` and `duration` choose.
-class LogWindow {
- public:
-  explicit LogWindow(const LocalizeOptions& options)
-      : reader_(options.log, options.bag), next_(reader_.next()), start_(options.start), duration_(options.duration) {
-    while (next_ && reader_.elapsed() < start_ - rounding) next_ = reader_.next();
-    if (!next_) {
-      throw InputError({options.log}, fmt::format("start is {} s, but the log lasts {:.1f} s; give an earlier start",
-                                                  start_, reader_.elapsed()));
-    }
-    skipped_share_ = reader_.progress();
-  }
-
-  std::optional<LogEntry> next() {
-    if (!next_) return std::nullopt;
-    auto entry = std::exchange(next_, reader_.next());
-    if (duration_ && reader_.elapsed() > start_ + *duration_ + rounding) next_.reset();
-    return entry;
-  }
-
-  double progress() const {
-    const double of_file = (reader_.progress() - skipped_share_) / (1 - skipped_share_);
-    return duration_ ? std::max(of_file, (reader_.elapsed() - start_) / *duration_) : of_file;
-  }
-
-  const LogReader& reader() const { return reader_; }
-
- private:
-  /// Stamps have six decimals, and a window that starts or ends on one must not miss it.
-  static constexpr double rounding = 5e-7;
-
-  LogReader reader_;
-  std::optional<LogEntry> next_;
-  double start_, skipped_share_ = 0;
-  std::optional<double> duration_;
-};
 
 /// Everything that is written scan by scan, or drawn from the scans.
 class Writers {
@@ -137,22 +99,6 @@ Localizer localizer_on(const RosMap& map, const LocalizeOptions& options) {
 }
 
 }  // namespace
-
-void declare(Settings& settings, LocalizeOutputOptions& output) {
-  declare(settings, static_cast<OutputOptions&>(output));
-  settings.add("video_speed", output.video_speed, "", {0.1, 1000}, "Seconds of log in a second of video.");
-}
-
-void declare(Settings& settings, LocalizeOptions& options) {
-  settings.add("map", options.map, "A ROS map's YAML file.");
-  settings.add("log", options.log, "A ROS 1 or ROS 2 bag, or a CARMEN log.");
-  settings.add("reference", options.reference, "A TUM trajectory to score against. The filter never sees it.");
-  settings.add("start", options.start, "s", {0, 1e9}, "Where to begin, counted from the log's first scan.");
-  settings.add("duration", options.duration, "s", {0, 1e9}, "How much of the log to take from there.");
-  declare(settings, options.bag);
-  declare(settings, options.output);
-  declare(settings, options.localizer);
-}
 
 void localize(const LocalizeOptions& options, const Settings& settings) {
   const Stopwatch whole_run;

@@ -1,30 +1,7 @@
 #pragma once
-#include <filesystem>
-#include <optional>
-
-#include "cli/output_options.hpp"
-#include "myriad/formats/log.hpp"
-#include "myriad/localizer_settings.hpp"
-#include "settings/settings.hpp"
+#include "cli/localize_options.hpp"
 
 namespace myriad {
-
-struct LocalizeOutputOptions : OutputOptions {
-  double video_speed = 20;
-};
-
-void declare(Settings& settings, LocalizeOutputOptions& output);
-
-struct LocalizeOptions {
-  std::filesystem::path map, log, reference;
-  double start = 0;
-  std::optional<double> duration{};
-  BagSettings bag{};
-  LocalizeOutputOptions output{{"out/localize"}};
-  LocalizerSettings localizer;
-};
-
-void declare(Settings& settings, LocalizeOptions& options);
 
 /// Runs a localizer through a log, writes the results, and prints a summary.
 void localize(const LocalizeOptions& options, const Settings& settings);

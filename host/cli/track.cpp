@@ -7,7 +7,6 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "body/settings.hpp"
 #include "capture/resample.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
@@ -58,8 +57,9 @@ class Run {
   bool follow(TrackTally& tally) {
     const Stopwatch loop;
     ProgressBar bar(options_.output.quiet || options_.print_poses, terminal_.get());
-    const auto stop = [&] { return interrupted_ || is_dismissed_ || (is_live() && is_over(loop.seconds())); };
-    for (std::optional<Instant> instant; (instant = capture_.next(stop)) && !is_over(instant->time); ++tally.tracked) {
+    const auto stop = [&] { return interrupted_ || is_dismissed_ || (is_live() && options_.is_over(loop.seconds())); };
+    for (std::optional<Instant> instant; (instant = capture_.next(stop)) && !options_.is_over(instant->time);
+         ++tally.tracked) {
       const BodyEstimate estimate = tracker_.update(instant->time, instant->views);
       std::optional<double> latency_ms;
       if (is_live()) latency_ms = tally.latencies_ms.emplace_back(1000 * instant->age.seconds());
@@ -88,7 +88,6 @@ class Run {
 
  private:
   bool is_live() const { return options_.capture.is_live(); }
-  bool is_over(double time) const { return options_.duration && time >= *options_.duration; }
 
   void print(const std::string& line) { is_dismissed_ |= std::puts(line.c_str()) == EOF || std::fflush(stdout) == EOF; }
 
@@ -147,17 +146,6 @@ void write_motion(OutputFolder& folder, const BodyMotion& motion, double fps, co
 
 }  // namespace
 
-void declare(Settings& settings, TrackOptions& options) {
-  declare(settings, options.capture);
-  settings.add("skeleton", options.skeleton, "A JSON skeleton in place of the built-in one.");
-  settings.add("reference", options.reference, "A TRC or CSV file to score against. The tracker never sees it.");
-  settings.add("duration", options.duration, "s", {0.001, 1e9}, "How long to track. Without it, to the end.");
-  settings.add("print_poses", options.print_poses,
-               "Print each pose as a line of JSON. All other output then goes to standard error.");
-  declare(settings, options.output);
-  declare(settings, options.tracker);
-}
-
 void track(const TrackOptions& options, const Settings& settings) {
   const Stopwatch whole_run;
   for (const char* key : {"calibration", "out"}) settings.require(key);
@@ -165,7 +153,7 @@ void track(const TrackOptions& options, const Settings& settings) {
     keep_reference(options.reference, options.output.out / result);
   std::optional<Window> window;
   if (options.output.show) window.emplace("myriad track");
-  const Skeleton skeleton = options.skeleton.empty() ? default_skeleton() : read_skeleton(options.skeleton);
+  const Skeleton skeleton = options.load_skeleton();
   Capture capture(options.capture);
   const Eigen::Vector3d up = capture.studio().up;
   const auto reference = options.reference.empty() ? std::nullopt : std::optional(read_joints(options.reference, up));

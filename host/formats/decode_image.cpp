@@ -5,9 +5,12 @@
 
 #include <mutex>
 #include <opencv2/imgcodecs.hpp>
+#include <optional>
 
 namespace myriad {
 namespace {
+
+bool may_mute = true;
 
 /// OpenCV and libpng write their complaints straight to standard error, and have no switch for it.
 /// Threads decode side by side: the first to start mutes it, and the last to finish restores it.
@@ -42,9 +45,12 @@ bool is_cut_off_jpeg(std::string_view bytes) {
 
 }  // namespace
 
+void never_mute_stderr() { may_mute = false; }
+
 cv::Mat decode_image(const std::string& bytes, int mode) {
   if (is_cut_off_jpeg(bytes)) return {};
-  const MutedStderr muted;
+  std::optional<MutedStderr> muted;
+  if (may_mute) muted.emplace();
   try {
     return cv::imdecode({bytes.data(), static_cast<int>(bytes.size())}, mode);
   } catch (const cv::Exception&) {

@@ -1,7 +1,10 @@
 """Particle filters on a GPU or a CPU."""
 
-from ._core import *
+from ._libraries import advice_if_missing as _advice_if_missing
 from .data import *
+
+with _advice_if_missing():
+    from ._core import *
 
 
 class InputError(ValueError):

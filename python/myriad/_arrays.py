@@ -24,3 +24,9 @@ def as_array(value: Any, name: str, type_code: str) -> NDArray[Any]:
     if dtype.kind != "f" and not np.array_equal(converted, array):
         raise TypeError(f"{name} holds {array.min()} to {array.max()}; give {wanted}")
     return converted.view(dtype)
+
+
+def as_grey(mask: Any) -> Any:
+    """True is white."""
+    is_boolean = hasattr(mask, "__array__") and np.asarray(mask).dtype == bool
+    return np.asarray(mask) * np.uint8(255) if is_boolean else mask

@@ -93,6 +93,30 @@ TEST_P(Weights, ATileThatWasRuledOutStaysOutButALightOneCanReturn) {
   EXPECT_NEAR(numbered.filter.estimate().log_evidence, -500 - std::log(3), 1e-3);
 }
 
+TEST_P(Weights, SharedParticlesAreTheFiltersOwnAndOutlastItsSteps) {
+  SharedCloud shared{};
+  std::vector<float> before;
+  {
+    ParticleFilter filter(Corridor{5}, {.particles = 3000, .backend = GetParam()});
+    filter.step(1.0F, 0.8F);
+    shared = filter.share();
+    EXPECT_EQ(shared.fields[0].get(), filter.cloud().field(0));
+    before = copy_to_host(*shared.device, shared.fields[0].get(), shared.count);
+    for (int step = 0; step < 3; ++step) filter.step(0.1F, 0.7F);
+    EXPECT_NE(copy_to_host(filter.device(), filter.cloud().field(0), shared.count), before);
+  }
+  EXPECT_EQ(copy_to_host(*shared.device, shared.fields[0].get(), shared.count), before);
+}
+
+TEST_P(Weights, ATileThatExplainsNothingIsSharedWithNoWeight) {
+  std::vector<float> logs = ramp(2500);
+  std::fill_n(logs.begin() + 1024, 1024, -infinity);
+  const SharedCloud shared = NumberedFilter(logs, {.backend = GetParam()}).filter.share();
+  const auto weights = copy_to_host(*shared.device, shared.log2_weights.get(), shared.count);
+  EXPECT_EQ(std::count(weights.begin() + 1024, weights.begin() + 2048, -infinity), 1024);
+  for (const int i : {1, 1023, 2048, 2499}) EXPECT_NEAR(weights[i] - weights[0], std::log2(1 + i), 1e-4);
+}
+
 TEST_P(Weights, ACloudOfNanStatesIsRejectedAndResamplesInRange) {
   ParticleFilter filter(TwoHeadings{NAN}, {.particles = 1500, .backend = GetParam()});
   filter.resample_to(2500);

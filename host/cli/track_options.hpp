@@ -1,0 +1,26 @@
+#pragma once
+#include <filesystem>
+#include <optional>
+
+#include "capture/settings.hpp"
+#include "cli/output_options.hpp"
+#include "myriad/body_tracker_settings.hpp"
+#include "myriad/skeleton.hpp"
+
+namespace myriad {
+
+struct TrackOptions {
+  CaptureSettings capture;
+  std::filesystem::path skeleton{}, reference{};
+  std::optional<double> duration{};
+  bool print_poses = false;
+  OutputOptions output{"out/track"};
+  BodyTrackerSettings tracker{};
+
+  bool is_over(double time) const { return duration && time >= *duration; }
+  Skeleton load_skeleton() const { return skeleton.empty() ? default_skeleton() : read_skeleton(skeleton); }
+};
+
+void declare(Settings& settings, TrackOptions& options);
+
+}  // namespace myriad

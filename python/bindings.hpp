@@ -1,0 +1,9 @@
+#pragma once
+#include "objects.hpp"
+
+namespace myriad::python {
+
+void bind_localization(nb::module_& module);
+void bind_body(nb::module_& module);
+
+}  // namespace myriad::python

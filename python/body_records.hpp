@@ -1,0 +1,30 @@
+#pragma once
+#include <deque>
+
+#include "arrays.hpp"
+#include "myriad/body_tracker.hpp"
+#include "myriad/formats/bvh.hpp"
+#include "myriad/formats/calibration.hpp"
+#include "myriad/formats/joints.hpp"
+
+namespace myriad::python {
+
+using StudioRecord = Typed<"myriad.data.Studio">;
+
+/// Owns the copies that images taken from Python point into.
+using Pixels = std::deque<std::vector<std::uint8_t>>;
+
+Eigen::Vector3d read_vector(nb::handle value, std::string_view name);
+Studio read_studio(nb::handle studio, Pixels& pixels);
+std::vector<View> read_views(nb::handle views, Pixels& pixels);
+
+StudioRecord to_python(const Studio& studio, const std::vector<std::string>& warnings);
+Typed<"list[myriad.data.View]"> to_python(const std::vector<View>& views);
+NumpyArray<float> to_python(const std::vector<Keypoints>& people);
+Texts names_of(const std::vector<Bone>& bones);
+Typed<"myriad.data.BodyEstimate"> to_python(const BodyEstimate& estimate);
+Typed<"myriad.data.BodyMotion"> to_python(const BodyMotion& motion);
+Typed<"myriad.data.Animation"> to_python(const BvhClip& clip);
+Typed<"myriad.data.Joints"> to_python(const JointTable& table);
+
+}  // namespace myriad::python
