@@ -10,10 +10,17 @@ import pytest
 
 
 @pytest.fixture
-def environment():
+def environment(tmp_path_factory):
     """This interpreter, and a Ray that stays on the loopback interface and reports to nobody."""
-    path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
-    return os.environ | {"PATH": path, "RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    # Without this file, Ray asks the clouds' metadata servers where it runs, even with its usage statistics off.
+    home = tmp_path_factory.mktemp("home")
+    (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+    return os.environ | {
+        "HOME": str(home),
+        "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"],
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_USAGE_STATS_ENABLED": "0",
+    }
 
 
 def read_table(file):
