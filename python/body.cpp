@@ -15,7 +15,7 @@ struct Recording {
 };
 
 void bind_readers(nb::module_& module) {
-  module.attr("LANDMARKS") = to_texts(landmark_names);
+  module.attr("LANDMARKS") = nb::tuple(to_texts(landmark_names));
   module.def(
       "read_calibration",
       [](const PathLike& path, const SettingsLike& settings) {

@@ -54,7 +54,8 @@ void load_member(const std::vector<Setting>& settings, const ConfigFile* file, c
   if (const Setting* setting = find(settings, key)) {
     auto value = value_from_json(*setting, json);
     const char* hint = !value && json.is_string() && parse(*setting, json.get<std::string>()) ? ", without quotes" : "";
-    if (!value || !allows(*setting, *value)) throw refusal(bad_value(*setting, json.dump()) + hint);
+    if (!value || !allows(*setting, *value))
+      throw refusal(bad_value(*setting, json.dump(-1, ' ', false, Json::error_handler_t::replace)) + hint);
     if (Path* path = path_in(*value); path && file) *path = file->place_of(key).file.parent_path() / *path;
     setting->set(*value);
   } else if (json.is_object() && (!json.empty() || first_in_group(settings, key) != nullptr)) {

@@ -123,7 +123,8 @@ def test_wrong_arguments_are_named(grid, log, localizer):
 
 @pytest.mark.parametrize("model", ["field", "beam"])
 def test_wild_numbers_in_a_scan_leave_a_finite_pose(grid, log, settings, model):
-    localizer = myriad.Localizer(grid, settings | {"sensor": {"model": model}, "beam": {"table_megabytes": 4}})
+    quick = {"search.particles_per_update": 5000, "beam.table_megabytes": 4, "sensor.max_beams": 30}
+    localizer = myriad.Localizer(grid, settings | quick | {"sensor.model": model})
     entries = iter(log)
     for wild in (np.nan, np.inf, -np.inf, 1e300, 1e30, -1e30, 1e-40):
         changes = dict.fromkeys(("time", "angle_min", "angle_increment", "range_min", "range_max"), wild)
@@ -231,7 +232,7 @@ def test_a_real_robot_is_followed(data):
 
 
 def test_a_bag_takes_its_settings(data):
-    bag = data / "localization/bags/ros2_mcap_turtlebot3"
+    bag = next((data / "localization/bags/ros2_mcap_turtlebot3").rglob("*.mcap"))
     assert len(next(myriad.LogReader(bag))[0].ranges) == 360
     with pytest.raises(myriad.InputError, match="/no_such_topic"):
         myriad.LogReader(bag, {"bag": {"scan_topics": "/no_such_topic"}})
