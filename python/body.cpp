@@ -15,7 +15,8 @@ struct Recording {
 };
 
 void bind_readers(nb::module_& module) {
-  module.attr("LANDMARKS") = nb::tuple(to_texts(landmark_names));
+  module.def(
+      "landmark_names", [] { return to_texts(landmark_names); }, "The keypoints of `View.people`, in order.");
   module.def(
       "read_calibration",
       [](const PathLike& path, const SettingsLike& settings) {

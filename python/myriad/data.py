@@ -155,7 +155,7 @@ class View:
     mask: NDArray[np.uint8 | np.bool] | None = None
     """Height x width: True, or over 127, on people."""
     people: NDArray[np.floating[Any]] | None = None
-    """People x 24 x 3: the x, y and confidence of each of `LANDMARKS`. A missing point has confidence 0."""
+    """People x 24 x 3: the x, y and confidence of each of `landmark_names()`. A missing point has confidence 0."""
 
 
 @dataclass(eq=False)

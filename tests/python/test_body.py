@@ -65,7 +65,7 @@ def test_a_camera_projects_the_true_joints_onto_its_mask_and_keypoints(studio, r
         x, y = pixel[:2] / pixel[2]
         assert view.image.shape == (camera.height, camera.width, 3)
         assert view.mask[round(y), round(x)] > 127
-        misses.append(np.linalg.norm(view.people[0, myriad.LANDMARKS.index("left_knee"), :2] - (x, y)))
+        misses.append(np.linalg.norm(view.people[0, myriad.landmark_names().index("left_knee"), :2] - (x, y)))
     assert np.median(misses) < 5
     file = min((studio / "keypoints" / rig.cameras[0].name).iterdir())
     np.testing.assert_array_equal(myriad.read_openpose(file), frames[0][1][0].people)
@@ -127,5 +127,5 @@ def test_a_real_calibration_and_its_keypoints_are_read(data):
     _, views = next(recording)
     file = min((walk / "keypoints" / recording.studio.cameras[0].name).iterdir())
     written = np.reshape(json.loads(file.read_text())["people"][0]["pose_keypoints_2d"], (-1, 3))
-    np.testing.assert_allclose(views[0].people[0, myriad.LANDMARKS.index("nose")], written[0], rtol=1e-6)
+    np.testing.assert_allclose(views[0].people[0, myriad.landmark_names().index("nose")], written[0], rtol=1e-6)
     assert any("frame rate" in warning for warning in recording.warnings)

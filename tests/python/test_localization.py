@@ -233,6 +233,6 @@ def test_a_real_robot_is_followed(data):
 
 def test_a_bag_takes_its_settings(data):
     bag = next((data / "localization/bags/ros2_mcap_turtlebot3").rglob("*.mcap"))
-    assert len(next(myriad.LogReader(bag))[0].ranges) == 360
+    assert len(next(myriad.LogReader(bag, {"bag": {"scan_topics": "/scan"}}))[0].ranges) == 360
     with pytest.raises(myriad.InputError, match="/no_such_topic"):
         myriad.LogReader(bag, {"bag": {"scan_topics": "/no_such_topic"}})
