@@ -32,6 +32,8 @@ NB_MODULE(_core, module) {
   never_mute_stderr();  // Images are decoded in the background, and a traceback could get lost.
   bind_localization(module);
   bind_body(module);
+  bind_filters(module);
+  bind_resample(module);
 }
 
 }  // namespace myriad::python

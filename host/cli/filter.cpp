@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/filter_options.hpp"
 #include "cli/results.hpp"
 #include "formats/text.hpp"
 #include "report/progress_bar.hpp"
@@ -13,18 +14,6 @@
 
 namespace myriad {
 namespace {
-
-struct FilterOptions {
-  series::Options series;
-  std::filesystem::path out = "out/filter";
-  bool quiet = false;
-};
-
-void declare(Settings& settings, FilterOptions& options) {
-  settings.add("out", options.out, "The folder for the results.");
-  settings.add("quiet", options.quiet, "Print nothing but warnings and errors.");
-  declare(settings, options.series);
-}
 
 Json results_of(const series::Options& options, const series::Run& run, const Device& device) {
   const Eigen::Index last = run.steps.size() - 1;

@@ -2,10 +2,10 @@
 #include "myriad/resample.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 
 #include "engine/resample_gpu.hpp"
 #include "myriad/cloud_storage.hpp"
@@ -25,10 +25,10 @@ using Cloud = engine::Cloud<0>;
 void sum_tile(std::span<const double> weights, const Cloud& cloud, std::uint32_t index) {
   const std::uint32_t begin = index * tile_size, size = std::min(tile_size, cloud.count - begin);
   double sums[tile_size];
-  std::uint64_t largest = 0;  // Of the signs and exponents, so it shows negative and NaN weights too.
-  for (std::uint32_t i = 0; i < size; ++i) {
+  std::uint32_t largest = 0;  // Of the signs and exponents, so it shows negative and NaN weights too.
+  for (std::size_t i = 0; i < size; ++i) {
     sums[i] = weights[begin + i] + 0.0;  // Makes -0 positive.
-    largest = std::max(largest, bytes_as<std::uint64_t>(sums[i]) >> 52);
+    largest = std::max<std::uint32_t>(largest, bytes_as<std::uint64_t>(sums[i]) >> 52);
   }
   auto& tile = cloud.tiles[index] = {};
   tile.invalid = largest >= 0x7FF;
@@ -69,7 +69,8 @@ void join_tiles(std::span<const double> weights, const Cloud& cloud) {
 }
 
 #if MYRIAD_CUDA
-std::vector<std::int64_t> search_on_gpu(const Device& device, const Cloud& cloud, const engine::Draws& draws) {
+void search_on_gpu(const Device& device, const Cloud& cloud, const engine::Draws& draws,
+                   std::span<std::int64_t> ancestors) {
   engine::CloudStorage<0> storage(device);
   const Cloud& copy = storage.resize(cloud.count);
   const std::size_t tiles = tiles_for(cloud.count);
@@ -77,53 +78,54 @@ std::vector<std::int64_t> search_on_gpu(const Device& device, const Cloud& cloud
   device.copy(copy.tile_start, cloud.tile_start, tiles * sizeof *cloud.tile_start);
   device.copy(copy.tile_shift, cloud.tile_shift, tiles * sizeof *cloud.tile_shift);
   device.copy(copy.summary, cloud.summary, sizeof *cloud.summary);
-  Buffer<std::int64_t> ancestors(device);
-  engine::find_ancestors_on_gpu(copy, draws, ancestors.resize(draws.count));
-  return copy_to_host(device, ancestors.data(), draws.count);
+  Buffer<std::int64_t> found(device);
+  engine::find_ancestors_on_gpu(copy, draws, found.resize(draws.count));
+  device.copy(ancestors.data(), found.data(), ancestors.size_bytes());
 }
 #endif
 
-std::vector<std::int64_t> search_on_cpu(int threads, const Cloud& cloud, const engine::Draws& draws) {
-  std::vector<std::int64_t> ancestors(draws.count);
+void search_on_cpu(int threads, const Cloud& cloud, const engine::Draws& draws, std::span<std::int64_t> ancestors) {
   engine::parallel_for(threads, tiles_for(draws.count), [&](std::uint32_t tile) {
     const std::uint32_t begin = tile * tile_size, size = std::min(tile_size, draws.count - begin);
     std::copy_n(engine::cpu::find_tile_ancestors(cloud, draws, begin, size).begin(), size, &ancestors[begin]);
   });
-  return ancestors;
 }
 
+/// std::random_device can take ten times as long as a whole small call.
 std::uint64_t fresh_seed() {
-  thread_local std::random_device entropy;
-  return std::uniform_int_distribution<std::uint64_t>()(entropy);
+  std::uint64_t seed = 0;
+  if (getentropy(&seed, sizeof seed) != 0) throw InputError("seed is not set, and the system gives none; give one");
+  return seed;
 }
 
 }  // namespace
 
-std::vector<std::int64_t> resample(std::span<const double> weights, std::size_t count,
-                                   const ResampleSettings& settings) {
+void resample(std::span<const double> weights, std::span<std::int64_t> ancestors, const ResampleSettings& settings) {
+  const std::size_t count = ancestors.size();
   if (weights.empty() || weights.size() > max_particles)
     throw InputError(fmt::format("weights has {} numbers; give from 1 to {}", weights.size(), max_particles));
-  if (count > max_particles) throw InputError(fmt::format("count is {}; give at most {}", count, max_particles));
+  if (count > max_particles)
+    throw InputError(fmt::format("ancestors has {} places; give at most {}", count, max_particles));
   check({.threads = settings.threads});
   const Device& host = device_for(Backend::cpu);
   [[maybe_unused]] const Device& device = device_for(settings.backend);
   engine::CloudStorage<0> storage(host);
   // To ask the system takes longer than a small call does.
-  if (const std::size_t bytes = storage.growth_for(weights.size()) + count * sizeof(std::int64_t); bytes > 64 << 20)
+  if (const std::size_t bytes = storage.growth_for(weights.size()) + ancestors.size_bytes(); bytes > 64 << 20)
     require_memory(host, bytes, fmt::format("{} weights and {} draws", weights.size(), count));
 
   const int threads = thread_count(settings.threads);
   const Cloud& cloud = storage.resize(weights.size());
   engine::parallel_for(threads, tiles_for(cloud.count), [&](std::uint32_t tile) { sum_tile(weights, cloud, tile); });
   join_tiles(weights, cloud);
-  if (count == 0) return {};
+  if (count == 0) return;
 
   const engine::Draws draws{
       settings.scheme, static_cast<std::uint32_t>(count), {settings.seed ? *settings.seed : fresh_seed(), 0}};
 #if MYRIAD_CUDA
-  if (device.backend() == Backend::cuda) return search_on_gpu(device, cloud, draws);
+  if (device.backend() == Backend::cuda) return search_on_gpu(device, cloud, draws, ancestors);
 #endif
-  return search_on_cpu(threads, cloud, draws);
+  search_on_cpu(threads, cloud, draws, ancestors);
 }
 
 }  // namespace myriad

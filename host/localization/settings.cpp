@@ -2,6 +2,7 @@
 
 #include "myriad/filter_settings.hpp"
 #include "settings/back_end.hpp"
+#include "settings/schemes.hpp"
 
 namespace myriad {
 namespace {
@@ -79,11 +80,7 @@ void declare(Settings& settings, LocalizerSettings& localizer) {
   settings.add("prior.position_sd", localizer.prior.position_sd, "m", {0, 100}, "How far off initial_pose may be.");
   settings.add("prior.yaw_sd", localizer.prior.yaw_sd, "rad", {0, 10}, "How far off its heading may be.");
   declare(settings, localizer.count);
-  settings.add("resampling.scheme", localizer.resampling.scheme,
-               {{"systematic", Resampling::systematic},
-                {"stratified", Resampling::stratified},
-                {"multinomial", Resampling::multinomial}},
-               "How ancestors are drawn.");
+  settings.add("resampling.scheme", localizer.resampling.scheme, scheme_names(), "How ancestors are drawn.");
   settings.add("resampling.below", localizer.resampling.below, "", {0.01, 1},
                "Resample when the effective sample size falls below this share of the count.");
   declare(settings, localizer.motion);

@@ -1,10 +1,8 @@
 // The engine's resampling, for weights from elsewhere. Link `myriad_engine`.
 #pragma once
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "myriad/backend.hpp"
 #include "myriad/engine/scheme.hpp"
@@ -18,10 +16,10 @@ struct ResampleSettings {
   int threads = 0;                      ///< 0 is one for each core. Results do not depend on it.
 };
 
-/// `count` indices into `weights`, each drawn with a chance in proportion to its weight. They rise, unless the scheme
-/// is multinomial. The weights may have any scale, and each one's share of the total is kept to within 2^-28.
-/// Throws an InputError if one is negative or not finite, if all are zero, or if there are over 2^28 of either.
-std::vector<std::int64_t> resample(std::span<const double> weights, std::size_t count,
-                                   const ResampleSettings& settings = {});
+/// Fills `ancestors` with indices into `weights`, each drawn with a chance in proportion to its weight. They rise,
+/// unless the scheme is multinomial. The weights may have any scale, and each one's share of the total is kept to
+/// within 2^-28. Throws an InputError if one is negative or not finite, if all are zero, or past 2^28 of either.
+void resample(std::span<const double> weights, std::span<std::int64_t> ancestors,
+              const ResampleSettings& settings = {});
 
 }  // namespace myriad

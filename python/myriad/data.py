@@ -201,3 +201,35 @@ class BodyMotion(Animation):
     height: float
     """Of the fitted body, standing."""
     warnings: list[str]
+
+
+@dataclass(eq=False)
+class Belief:
+    """What a `Filter` believes of the state."""
+
+    mean: NDArray[np.float64]
+    covariance: NDArray[np.float64]
+    log_evidence: float
+    """Of all readings so far."""
+    ess: float | None
+    """The effective sample size, if there are particles."""
+    rejected: bool
+    """Nothing explained the last reading, so this is the prediction."""
+
+
+@dataclass(eq=False)
+class FilteredSeries:
+    """The estimates have a row for each step, and a column for each field."""
+
+    fields: list[str]
+    mean: NDArray[np.float64]
+    sd: NDArray[np.float64]
+    smoothed_mean: NDArray[np.float64] | None
+    """With the setting `smooth`."""
+    smoothed_sd: NDArray[np.float64] | None
+    log_evidence: NDArray[np.float64]
+    """Of the readings up to each step."""
+    last_covariance: NDArray[np.float64]
+    learnt: dict[str, NDArray[np.float64]]
+    """With the setting `learn`: matrices, by their keys under `linear`. A vector is one row."""
+    warnings: list[str]

@@ -24,7 +24,9 @@ TEST_P(Resample, GivesEachWeightItsShareAtAnySizeAndScale) {
       const long double total = std::accumulate(weights.begin(), weights.end(), 0.0L);
       for (const std::size_t count : {3, 1025, 20'000}) {
         std::vector<int> counts(size);
-        for (const auto index : resample(weights, count, {.seed = random(), .backend = GetParam()})) ++counts.at(index);
+        std::vector<std::int64_t> ancestors(count, -1);
+        resample(weights, ancestors, {.seed = random(), .backend = GetParam()});
+        for (const auto index : ancestors) ++counts.at(index);
         for (std::size_t i = 0; i < size; ++i)
           ASSERT_NEAR(counts[i], weights[i] / total * count, weights[i] > 0 ? 1 + count * 0x1p-28 : 0);
       }
@@ -35,13 +37,14 @@ TEST_P(Resample, GivesEachWeightItsShareAtAnySizeAndScale) {
 TEST_P(Resample, TinyWeightsBesideALargeOneKeepTheirJointShare) {
   std::vector<double> weights(1001, 1e-7);
   weights[500] = 1;
-  const auto indices = resample(weights, 1'000'100, {.seed = 1, .backend = GetParam()});
-  EXPECT_NEAR(std::ranges::count(indices, 500), 1'000'000, 1);
+  std::vector<std::int64_t> ancestors(1'000'100);
+  resample(weights, ancestors, {.seed = 1, .backend = GetParam()});
+  EXPECT_NEAR(std::ranges::count(ancestors, 500), 1'000'000, 1);
 }
 
 TEST_P(Resample, RefusesWhatIsNoWeight) {
   const auto resampling = [](const std::vector<double>& weights) {
-    return [=] { resample(weights, 1, {.backend = GetParam()}); };
+    return [=] { resample(weights, {}, {.backend = GetParam()}); };
   };
   EXPECT_THAT(resampling({1, -2}), is_refused_with("weights[1] is -2"));
   EXPECT_THAT(resampling({NAN, 1}), is_refused_with("weights[0] is nan"));
