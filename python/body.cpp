@@ -11,8 +11,13 @@ namespace {
 
 struct Recording {
   TrackOptions options;
-  std::unique_ptr<Capture> capture = std::make_unique<Capture>(options.capture);
+  std::unique_ptr<Capture> capture;
 };
+
+std::unique_ptr<Capture> open(const CaptureSettings& settings) {
+  WithoutGil released;
+  return std::make_unique<Capture>(settings, [&] { released.check_interrupt(); });
+}
 
 void bind_readers(nb::module_& module) {
   module.def(
@@ -71,8 +76,8 @@ void bind_recording(nb::module_& module) {
             declare(declared, options);
             load(declared, settings);
             declared.require("calibration");
-            Recording recording = without_gil([&] { return Recording{options}; });
-            new (self) Self(std::move(recording));
+            auto capture = open(options.capture);
+            new (self) Self({options, std::move(capture)});
           },
           "settings"_a, "Opens the inputs that the settings of `myriad track` name, and finds the backgrounds.")
       .def("__iter__", [](const nb::handle_t<Self>& self) { return self; })

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "myriad/error.hpp"
@@ -14,16 +14,17 @@ bool is_path(nb::handle value) {
   return nb::isinstance<nb::str>(value) || nb::isinstance<nb::bytes>(value) || nb::hasattr(value, "__fspath__");
 }
 
-std::string bytes_of(nb::handle path) {
-  const nb::bytes bytes(nb::module_::import_("os").attr("fsencode")(path));
-  return {bytes.c_str(), bytes.size()};
+std::string bytes_of(nb::handle text, std::string_view name) {
+  const nb::bytes encoded(nb::module_::import_("os").attr("fsencode")(text));
+  if (std::strlen(encoded.c_str()) < encoded.size()) throw InputError(fmt::format("{} holds a null byte", name));
+  return encoded.c_str();
 }
 
 Json to_json(nb::handle value, const std::string& key, int depth) {
   if (depth > 32) throw InputError(fmt::format("{:.80} is nested too deeply", key));
   if (value.is_none()) return nullptr;
   if (nb::isinstance<nb::bool_>(value)) return value.is(Py_True);
-  if (is_path(value)) return bytes_of(value);
+  if (is_path(value)) return bytes_of(value, key);
   if (PyLong_Check(value.ptr()) || PyFloat_Check(value.ptr())) {
     // What JSON has no number for goes as text, for the refusal to quote.
     const std::string text = nb::str(value).c_str();
@@ -33,7 +34,7 @@ Json to_json(nb::handle value, const std::string& key, int depth) {
   if (nb::hasattr(value, "keys")) {
     Json object = Json::object();
     for (const nb::handle name : nb::list(value.attr("keys")())) {
-      const std::string text = bytes_of(nb::str(name));
+      const std::string text = bytes_of(nb::str(name), key);
       object[text] = to_json(nb::object(value[name]), depth == 0 ? text : fmt::format("{}.{}", key, text), depth + 1);
     }
     return object;
@@ -49,9 +50,7 @@ Json to_json(nb::handle value, const std::string& key, int depth) {
 
 std::filesystem::path read_path(nb::handle value, std::string_view name) {
   if (!is_path(value)) throw nb::type_error(fmt::format("{} is of type {}; give a path", name, type_of(value)).c_str());
-  const std::string path = bytes_of(value);
-  if (path.find('\0') != std::string::npos) throw InputError(fmt::format("{} holds a null byte; give a path", name));
-  return path;
+  return bytes_of(value, name);
 }
 
 void load(Settings& settings, nb::handle given) {

@@ -15,13 +15,14 @@ namespace {
 constexpr std::size_t max_samples = 32;
 
 /// Up to `max_samples` evenly spread frames. A header's count is only a first guess of the length.
-std::vector<cv::Mat> samples_of(const Input& input) {
+std::vector<cv::Mat> samples_of(const Input& input, const std::function<void()>& on_sample) {
   const auto source = open_source(input);
   const Source::Facts& facts = source->facts();
   std::vector<cv::Mat> samples;
   std::int64_t stride =
       (facts.files > 0 ? facts.last - facts.first : std::min<std::int64_t>(facts.last, 1000)) / 24 + 1;
   for (std::int64_t number = facts.first;; number += stride) {
+    on_sample();
     View view;
     try {
       if (source->read(number, view) == Source::Outcome::ended) return samples;
@@ -60,10 +61,12 @@ cv::Mat median_of(const std::vector<cv::Mat>& samples) {
 
 }  // namespace
 
-cv::Mat read_background(const Input& input) { return median_of(samples_of(input)); }
+cv::Mat read_background(const Input& input, const std::function<void()>& on_sample) {
+  return median_of(samples_of(input, on_sample));
+}
 
-cv::Mat estimate_background(const Input& video) {
-  const std::vector<cv::Mat> samples = samples_of(video);
+cv::Mat estimate_background(const Input& video, const std::function<void()>& on_sample) {
+  const std::vector<cv::Mat> samples = samples_of(video, on_sample);
   cv::Mat median = median_of(samples);
   const Ghost ghost = find_ghost(samples, median);
   if (ghost == Ghost::none) return median;

@@ -12,7 +12,7 @@ namespace myriad {
 
 using Role = Input::Role;
 
-Capture::Capture(CaptureSettings settings) : settings_(std::move(settings)) {
+Capture::Capture(CaptureSettings settings, const std::function<void()>& on_sample) : settings_(std::move(settings)) {
   const Calibration calibration = read_calibration(settings_.calibration, settings_.hints());
   PairedInputs paired = find_inputs(settings_, calibration.cameras);
   studio_ = {.cameras = std::move(paired.cameras), .up = calibration.up};
@@ -22,7 +22,7 @@ Capture::Capture(CaptureSettings settings) : settings_(std::move(settings)) {
 
   // A recording's faults show before the slow estimate of its backgrounds; streams start only once all else is ready.
   if (!settings_.is_live()) rewind();
-  find_backgrounds();
+  find_backgrounds(on_sample);
   if (settings_.is_live()) rewind();
 
   for (Camera& camera : studio_.cameras) {
@@ -38,12 +38,12 @@ const Input* Capture::find(std::size_t camera, Role role) const {
   return found == inputs_.end() ? nullptr : &*found;
 }
 
-void Capture::find_backgrounds() {
+void Capture::find_backgrounds(const std::function<void()>& on_sample) {
   for (std::size_t i = 0; i < studio_.cameras.size(); ++i) {
     cv::Mat& background = studio_.backgrounds.emplace_back();
     const Input *given = find(i, Role::background), *video = find(i, Role::video);
     if (given != nullptr) {
-      background = read_background(*given);
+      background = read_background(*given, on_sample);
       settle_size(studio_.cameras[i], *given, background.size());
     } else if (video != nullptr && find(i, Role::mask) == nullptr) {
       if (settings_.is_live()) {
@@ -51,7 +51,7 @@ void Capture::find_backgrounds() {
                          " is live and has no background; save a picture of the empty scene from each "
                          "camera, and give their folder as --backgrounds");
       }
-      background = estimate_background(*video);
+      background = estimate_background(*video, on_sample);
     }
   }
 }

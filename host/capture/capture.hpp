@@ -12,7 +12,9 @@ namespace myriad {
 class Capture {
  public:
   /// Pairs, opens and checks the inputs, and finds the backgrounds. A fault is an InputError that names the camera.
-  explicit Capture(CaptureSettings settings);
+  /// `on_sample` is called for each frame that goes into a background, and may throw to give up.
+  explicit Capture(
+      CaptureSettings settings, const std::function<void()>& on_sample = [] {});
 
   const Studio& studio() const { return studio_; }
   /// Camera by camera.
@@ -28,7 +30,7 @@ class Capture {
 
  private:
   const Input* find(std::size_t camera, Input::Role role) const;
-  void find_backgrounds();
+  void find_backgrounds(const std::function<void()>& on_sample);
 
   CaptureSettings settings_;
   Studio studio_;

@@ -157,6 +157,7 @@ def test_settings_that_json_cannot_hold_are_refused_by_name(grid):
         ({"seed": 10**400}, "seed is"),
         ({"sensor": {"sigma": {0.1}}}, "sensor.sigma is of type set"),
         ({"backend": "\udcff"}, "backend is"),
+        ({"log": "a\0b"}, "log holds a null byte"),
         (endless, "nested too deeply"),
     ):
         with pytest.raises(myriad.InputError, match=message):
