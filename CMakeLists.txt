@@ -3,7 +3,7 @@ project(myriad VERSION 0.1.0 LANGUAGES CXX)
 
 option(MYRIAD_ENGINE_ONLY "Build the engine and the other filters alone, which need no OpenCV" OFF)
 option(MYRIAD_TESTS "Define the tests" ${PROJECT_IS_TOP_LEVEL})
-option(MYRIAD_PYTHON "Build the Python package" ${SKBUILD})
+option(MYRIAD_PYTHON "Build the Python package" OFF)
 set(MYRIAD_DATA "" CACHE PATH "Folder of real recordings; tests that need them skip without it")
 
 set(CMAKE_CXX_STANDARD 20)
