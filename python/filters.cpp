@@ -102,7 +102,7 @@ void bind_filters(nb::module_& module) {
             warn(filter.warnings());
             new (self) Filter(std::move(filter));
           },
-          "settings"_a.none())
+          "settings"_a)
       .def(
           "step", step, "reading"_a = nb::none(), "control"_a = nb::none(),
           "Moves by the control, and weighs by the reading, in which NaN is missing. The prior is for the first step,\n"
@@ -117,7 +117,7 @@ void bind_filters(nb::module_& module) {
             const auto back = read_number<std::int64_t>(steps_back, "steps_back");
             return to_python(self.use([&](series::Filter& filter) { return filter.smoothed(back); }));
           },
-          "steps_back"_a.none(), "The state so many steps ago, given all readings. It takes the setting `smooth`.")
+          "steps_back"_a, "The state so many steps ago, given all readings. It takes the setting `smooth`.")
       .def(
           "particles",
           [](Filter& self) {
@@ -131,7 +131,7 @@ void bind_filters(nb::module_& module) {
           [](Filter& self) { return to_texts(self.use([](series::Filter& filter) { return filter.fields(); })); },
           "The names of the state's fields, in the order of the mean.");
 
-  module.def("filter_series", filter_series, "settings"_a.none(), "readings"_a = nb::none(), "controls"_a = nb::none(),
+  module.def("filter_series", filter_series, "settings"_a, "readings"_a = nb::none(), "controls"_a = nb::none(),
              "states"_a = nb::none(),
              "Does what `myriad filter` does, on arrays with a row for each step. NaN is a missing reading. `states`\n"
              "are the true ones, to learn from. With no arrays, it reads the CSV that the setting `data` names.");

@@ -57,8 +57,8 @@ NumpyArray<std::int64_t> resample_array(const ArrayLike& weights, const Count& c
 }  // namespace
 
 void bind_resample(nb::module_& module) {
-  module.def("resample", resample_array, "weights"_a.none(), "count"_a = nb::none(), "scheme"_a.none() = "systematic",
-             nb::kw_only(), "seed"_a = nb::none(), "backend"_a.none() = "cpu", "threads"_a.none() = 0,
+  module.def("resample", resample_array, "weights"_a, "count"_a = nb::none(), "scheme"_a = "systematic", nb::kw_only(),
+             "seed"_a = nb::none(), "backend"_a = "cpu", "threads"_a = 0,
              "Draws `count` indices into `weights`, by default as many as there are weights. These need not sum to 1.\n"
              "The scheme is systematic, stratified or multinomial. With no seed, each call draws afresh.");
 }

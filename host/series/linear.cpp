@@ -47,8 +47,7 @@ NameList field_names(NameList names, std::size_t size) {
 
 /// A LinearSystem takes its vectors as they are.
 struct Vectors {
-  static const VectorXd& control(const VectorXd& values) { return values; }
-  static const VectorXd& measurement(const VectorXd& values) { return values; }
+  std::identity control, measurement;
 };
 
 SeriesStep step_at(const Steps& steps, Index row) {

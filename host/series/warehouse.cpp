@@ -80,8 +80,11 @@ struct Drive {
   }
 };
 
-struct GpsDrive : Drive {
-  GpsRobot::Measurement measurement(const VectorXd& values) const { return Drive::measurement(values).gps; }
+struct GpsDrive {
+  Drive drive;
+
+  GpsRobot::Control control(const VectorXd& values) const { return drive.control(values); }
+  GpsRobot::Measurement measurement(const VectorXd& values) const { return drive.measurement(values).gps; }
 };
 
 Eigen::MatrixXd on_floor(const GridAxis& along, const GridAxis& across, const Eigen::ArrayXd& belief) {
