@@ -74,7 +74,7 @@ bool copy_if_plain(nb::handle value, Array<T>& array) {
 template <class T>
 Array<T> read_array(nb::handle value, std::string_view name, std::initializer_list<Shape> shapes) {
   Array<T> array;
-  if (!copy_if_plain(value, array) && !copy_if_exact(value, array)) {
+  if (!copy_if_plain(value, array) && (nb::hasattr(value, "mask") || !copy_if_exact(value, array))) {
     const nb::object as_array = nb::module_::import_("myriad._arrays").attr("as_array");
     if (!copy_if_exact(as_array(value, to_str(name), type_code<T>), array)) throw nb::type_error("unreadable array");
   }

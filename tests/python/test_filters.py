@@ -139,6 +139,7 @@ def test_a_first_control_earns_a_warning():
         ("nile", [np.ones((3, 0))], "readings is 3 x 0; give 3 x 1"),
         ("nile", [np.ones((3, 1, 1))], r"shape \(3, 1, 1\)"),
         ("nile", [["a"]], "give real numbers"),
+        ("nile", [np.ma.masked_equal([1.0, 2.0], 2)], "masked entries"),
         ("nile", [[1, np.inf]], r"row 1: reading\[0\] is inf"),
         ("nile", [[1], [1]], "controls is 1 x 1, and the model has none"),
         ("nile", [[1], None, [1]], "set learn"),
