@@ -71,12 +71,13 @@ def main() -> int:
         parser.error("--set takes a key and then its values, as in --set seed 1 2 3")
 
     is_local = options.address == "local"
-    ray.init(options.address, **({"include_dashboard": False} if is_local else {}))
+    ray.init(options.address, include_dashboard=False if is_local else None)
     has = ray.cluster_resources()
     if is_local and (options.cpus > has["CPU"] or options.gpus > has.get("GPU", 0)):
         parser.error(f"this machine has {has['CPU']:g} CPUs and {has.get('GPU', 0):g} GPUs; ask for no more")
 
-    rows, tasks = [], {}
+    rows: list[dict[str, Any]] = []
+    tasks = {}
     keys = [given[0] for given in options.set]
     backend = "cuda" if options.gpus else "cpu"
     for config, *values in itertools.product(options.configs or [None], *(given[1:] for given in options.set)):

@@ -50,7 +50,7 @@ bool copy_if_exact(nb::handle value, Array<T>& array) {
   if (memory.obj == nullptr || std::strcmp(memory.format, type_code<T>) != 0) return false;
   if (reinterpret_cast<std::uintptr_t>(memory.buf) % alignof(T) != 0) return false;
   const auto* values = static_cast<const T*>(memory.buf);
-  array.values.assign(values, values + memory.len / sizeof(T));
+  array.values.assign(values, values + memory.len / memory.itemsize);
   array.shape.assign(memory.shape, memory.shape + memory.ndim);
   return true;
 }

@@ -15,8 +15,8 @@ using StudioRecord = Typed<"myriad.data.Studio">;
 using Pixels = std::deque<std::vector<std::uint8_t>>;
 
 Eigen::Vector3d read_vector(nb::handle value, std::string_view name);
-Studio read_studio(nb::handle studio, Pixels& pixels);
-std::vector<View> read_views(nb::handle views, Pixels& pixels);
+Studio read_studio(nb::handle given, Pixels& pixels);
+std::vector<View> read_views(nb::handle given, Pixels& pixels);
 
 StudioRecord to_python(const Studio& studio, const std::vector<std::string>& warnings);
 Typed<"list[myriad.data.View]"> to_python(const std::vector<View>& views);
