@@ -234,6 +234,8 @@ def test_a_real_robot_is_followed(data):
 
 def test_a_bag_takes_its_settings(data):
     bag = next((data / "localization/bags/ros2_mcap_turtlebot3").rglob("*.mcap"))
-    assert len(next(myriad.LogReader(bag, {"bag": {"scan_topics": "/scan"}}))[0].ranges) == 360
+    scan, _ = next(myriad.LogReader(bag, {"bag": {"scan_topics": "/scan", "mount": (-0.03, 0, 0)}}))
+    assert scan.base_from_laser.tolist() == [-0.03, 0, 0]
+    assert scan.angle_increment * len(scan.ranges) == pytest.approx(2 * np.pi, rel=0.02)
     with pytest.raises(myriad.InputError, match="/no_such_topic"):
         myriad.LogReader(bag, {"bag": {"scan_topics": "/no_such_topic"}})
