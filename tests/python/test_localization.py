@@ -237,5 +237,5 @@ def test_a_bag_takes_its_settings(data):
     scan, _ = next(myriad.LogReader(bag, {"bag": {"scan_topics": "/scan", "mount": (-0.03, 0, 0)}}))
     assert scan.base_from_laser.tolist() == [-0.03, 0, 0]
     assert scan.angle_increment * len(scan.ranges) == pytest.approx(2 * np.pi, rel=0.02)
-    with pytest.raises(myriad.InputError, match="/no_such_topic"):
+    with pytest.raises(myriad.InputError, match="names no_such_topic"):
         myriad.LogReader(bag, {"bag": {"scan_topics": "/no_such_topic"}})
