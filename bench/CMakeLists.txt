@@ -11,5 +11,3 @@ target_link_libraries(myriad_bench
 
 add_executable(bench_kalman EXCLUDE_FROM_ALL kalman.cpp)
 target_link_libraries(bench_kalman PRIVATE myriad_filters)
-add_executable(bench_volatility EXCLUDE_FROM_ALL volatility.cpp)
-target_link_libraries(bench_volatility PRIVATE myriad_engine myriad_volatility)

@@ -80,9 +80,7 @@ void declare(Settings& settings, LocalizerSettings& localizer) {
   settings.add("prior.position_sd", localizer.prior.position_sd, "m", {0, 100}, "How far off initial_pose may be.");
   settings.add("prior.yaw_sd", localizer.prior.yaw_sd, "rad", {0, 10}, "How far off its heading may be.");
   declare(settings, localizer.count);
-  settings.add("resampling.scheme", localizer.resampling.scheme, scheme_names(), "How ancestors are drawn.");
-  settings.add("resampling.below", localizer.resampling.below, "", {0.01, 1},
-               "Resample when the effective sample size falls below this share of the count.");
+  declare_resampling(settings, localizer.resampling.scheme, localizer.resampling.below);
   declare(settings, localizer.motion);
   declare(settings, localizer.sensor);
   declare(settings, localizer.beam);

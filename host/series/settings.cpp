@@ -1,6 +1,7 @@
 #include "series/settings.hpp"
 
 #include "settings/back_end.hpp"
+#include "settings/schemes.hpp"
 
 namespace myriad::series {
 namespace {
@@ -79,6 +80,7 @@ void declare(Settings& settings, Options& options) {
   settings.add("learn", options.learn, "Fit the linear model to the data first, and filter with the result.");
   settings.add("particles", options.engine.particles, "", {1, max_particles}, "For the particle filter.");
   declare_back_end(settings, options.engine);
+  declare_resampling(settings, options.engine.resampling, options.engine.resample_below);
 
   auto& columns = options.columns;
   settings.add("columns.label", columns.label, "The rows' times or names; the first unused column if empty.");
