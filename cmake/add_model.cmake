@@ -1,7 +1,7 @@
 include(CheckCXXSourceRuns)
 
 # Only the executors get these flags: nothing else gains from them, and Eigen's layouts would change with them.
-# AVX-512 is left off, as it slows table look-ups.
+# AVX-512 is left to CMAKE_CXX_FLAGS: it speeds a light model, but slows table look-ups on some processors.
 set(MYRIAD_CPU_FLAGS -O3 -fno-math-errno -fno-trapping-math -ffp-contract=fast)
 if(NOT CMAKE_CROSSCOMPILING)
   check_cxx_source_runs([[int main() { return !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"); }]]

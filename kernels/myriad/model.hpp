@@ -9,6 +9,7 @@
 #include "myriad/dual.hpp"
 #include "myriad/numbers.hpp"
 #include "myriad/random.hpp"
+#include "myriad/random_lanes.hpp"
 #include "myriad/table.hpp"
 
 namespace myriad {

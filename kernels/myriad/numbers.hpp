@@ -3,6 +3,7 @@
 #pragma once
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -34,7 +35,7 @@ inline Lanes select(Lanes::batch_bool_type condition, Lanes yes, Lanes no) { ret
 #endif
 
 /// Stands in for `if`, which cannot branch on several particles at once.
-MYRIAD_FN auto select(bool condition, auto yes, auto no) { return condition ? yes : no; }
+MYRIAD_FN auto select(std::same_as<bool> auto condition, auto yes, auto no) { return condition ? yes : no; }
 
 MYRIAD_FN auto min(auto a, auto b) { return myriad::select(a < b, a, b); }
 MYRIAD_FN auto max(auto a, auto b) { return myriad::select(a > b, a, b); }

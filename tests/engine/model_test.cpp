@@ -3,6 +3,7 @@
 
 #include <numeric>
 #include <random>
+#include <set>
 #include <vector>
 
 #include "engine/models.hpp"
@@ -68,33 +69,53 @@ TEST(NumberTypes, LanesAgreeWithDoubles) {
   for (int lane = 0; lane < lane_count<Lanes>; ++lane) EXPECT_NEAR(results[lane], formula(double{input(lane)}), 1e-5);
 }
 
-TEST(Noise, NormalsFollowTheNormalLawAndAreUnrelated) {
-  constexpr std::uint32_t count = 40'000, draws = 6;
-  std::vector<float> all;
-  double next_draw = 0, next_particle = 0;
-  for (std::uint32_t first = 0; first < count; first += lane_count<Lanes>) {
-    Random<Lanes> random({5, 9}, first, count);
-    Random<float> alone({5, 9}, first + 1, count);
-    std::array<float, lane_count<Lanes>> last{};
+/// Each particle's first draws, particle by particle.
+template <class Real, class Source>
+std::vector<float> drawn(Source&& noise, std::uint32_t count, std::uint32_t draws, auto draw) {
+  std::vector<float> all(std::size_t{count} * draws);
+  for (std::uint32_t first = 0; first < count; first += lane_count<Real>) {
+    Random<Real> random(noise, first, count);
     for (std::uint32_t k = 0; k < draws; ++k) {
-      const auto normals = to_lanes(random.normal());
-      ASSERT_NEAR(normals[1], alone.normal(), 1e-5);
-      all.insert(all.end(), normals.begin(), normals.end());
-      next_draw += std::inner_product(normals.begin(), normals.end(), last.begin(), 0.0);
-      next_particle += std::inner_product(normals.begin() + 1, normals.end(), normals.begin(), 0.0);
-      last = normals;
+      const auto numbers = to_lanes(draw(random, k));
+      for (std::size_t lane = 0; lane < numbers.size(); ++lane) all[(first + lane) * draws + k] = numbers[lane];
     }
   }
-  const double root = std::sqrt(all.size());
-  EXPECT_LT(std::abs(next_draw), 5 * root);
-  EXPECT_LT(std::abs(next_particle), 5 * root);
+  return all;
+}
 
-  std::ranges::sort(all);
-  double gap = 0;  // Kolmogorov's: it passes 2.5 / root once in 100,000 samples.
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    gap = std::max(gap, std::abs(std::erfc(-all[i] / std::sqrt(2)) / 2 - (i + 0.5) / all.size()));
+TEST(Noise, NormalsFollowTheNormalLawAndAreUnrelated) {
+  constexpr std::uint32_t count = 40'000, draws = 6;
+  const auto normal = [](auto& random, std::uint32_t /*k*/) { return random.normal(); };
+  for (auto all :
+       {drawn<float>(Noise{5, 9}, count, draws, normal), drawn<Lanes>(NoiseRows({5, 9}), count, draws, normal)}) {
+    const double root = std::sqrt(all.size());
+    // The next draw, and the particles that are a neighbour, share a block of bits, a transform, or a place in a strip.
+    for (const std::uint32_t lag : {1U, draws, 64 * draws, 128 * draws, 256 * draws}) {
+      const auto of_squares = [](double a, double b) { return (a * a - 1) * (b * b - 1) / 2; };
+      EXPECT_LT(std::abs(std::inner_product(all.begin() + lag, all.end(), all.begin(), 0.0)), 5 * root);
+      EXPECT_LT(std::abs(std::inner_product(all.begin() + lag, all.end(), all.begin(), 0.0, std::plus(), of_squares)),
+                5 * root);
+    }
+
+    std::ranges::sort(all);
+    double gap = 0;  // Kolmogorov's: it passes 2.5 / root once in 100,000 samples.
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      gap = std::max(gap, std::abs(std::erfc(-all[i] / std::sqrt(2)) / 2 - (i + 0.5) / all.size()));
+    }
+    EXPECT_LT(gap, 2.5 / root);
   }
-  EXPECT_LT(gap, 2.5 / root);
+}
+
+TEST(Noise, OnLanesDependsOnTheParticleAndTheDrawAlone) {
+  constexpr std::uint32_t count = 512, draws = 300;  // More than there are rows.
+  const auto all = drawn<Lanes>(NoiseRows({5, 9}), count, draws, [](auto& random, std::uint32_t k) {
+    return k % 3 == 0 ? random.uniform() : random.normal();
+  });
+  for (const std::uint32_t first : {496U, 0U, 272U}) {
+    for (const std::uint32_t k : {299U, 0U, 128U, 129U})
+      EXPECT_EQ(to_lanes(NoiseRows({5, 9}).at(first, k, k % 3 != 0))[1], all[(first + 1) * draws + k]);
+  }
+  EXPECT_GT(std::set(all.begin(), all.end()).size(), 0.99 * all.size());
 }
 
 TEST(LookupTable, SumsTheCellsUnderAnyPointsAsAPlainLoopDoes) {

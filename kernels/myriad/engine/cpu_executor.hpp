@@ -23,8 +23,9 @@ Real get(const float* from) {
   }
 }
 
-inline void put(float* to, float value) { *to = value; }
+inline void put(auto* to, float value) { *to = value; }
 inline void put(float* to, Lanes value) { value.store_unaligned(to); }
+inline void put(std::int32_t* to, Lanes value) { xsimd::to_int(value).store_unaligned(to); }
 
 template <class Real, int D>
 std::array<Real, D> get(const Cloud<D>& cloud, std::uint32_t first) {
@@ -58,8 +59,10 @@ template <class Real, class M>
   if (resampled) {
     const Ancestors ancestors = find_tile_ancestors(in, pass.draws, begin, size);
     for (int d = 0; d < dimension<M>; ++d) {
-      std::transform(&ancestors[0], &ancestors[size], out.field(d) + begin,
-                     [from = in.field(d)](std::uint32_t ancestor) { return from[ancestor]; });
+      const float* const from = in.field(d);
+      float* const to = out.field(d) + begin;
+#pragma GCC unroll 8
+      for (std::uint32_t i = 0; i < size; ++i) to[i] = from[ancestors[i]];
     }
     for (std::uint32_t i = begin; pass.diffusion.parts > 0 && i < end; ++i) {
       cross(pass, in, i, [&](int d, float value) { out.field(d)[i] = value; });
@@ -71,9 +74,10 @@ template <class Real, class M>
   }
 
   // Moving has a loop of its own: short bodies let the processor overlap one batch's long chains with the next's.
+  std::conditional_t<lanes == 1, Noise, NoiseRows> noise(pass.draws.noise);
   for (std::uint32_t i = begin; pass.motion != Motion::none && i < end; i += lanes) {
     const auto before = pass.motion == Motion::initial ? FieldsOf<M, Real>{} : get<Real>(resampled ? out : in, i);
-    const auto fields = moved(pass, i, before);
+    const auto fields = moved(pass, Random<Real>(noise, i, pass.draws.count), before);
     for (int d = 0; d < dimension<M>; ++d) put(out.field(d) + i, fields[d]);
   }
 
@@ -107,13 +111,15 @@ template <class Real, class M>
   const float exponent = exponent_for(tile.heaviest);
 
   Moments<Real, dimension<M>> moments{};
-  float weights[tile_size];
+  std::int32_t weights[tile_size];
   for (std::uint32_t i = begin; i < end; i += lanes) {
     put(weights + (i - begin),
         tally(pass.model, get<Real>(out, i), get<Real>(out.log2_weight + i), exponent, centre, moments));
   }
   std::uint32_t sum = 0;
-  for (std::uint32_t i = 0; i < size; ++i) out.cdf[begin + i] = sum += static_cast<std::int32_t>(weights[i]);
+  std::uint32_t* const cdf = out.cdf + begin;
+#pragma GCC unroll 8
+  for (std::uint32_t i = 0; i < size; ++i) cdf[i] = sum += weights[i];
   std::fill(out.cdf + end, out.cdf + begin + tile_size, sum);
   tile.centre = centre;
   tile.moments = sum_lanes(moments);

@@ -122,7 +122,7 @@ __device__ __forceinline__ void run_tile(const Pass<M>& pass, const CloudOf<M>& 
   bool explains = false;
 #pragma unroll unrolled
   for (int k = 0; k < items; ++k) {
-    fields[k] = moved(pass, first + k, fields[k]);
+    fields[k] = moved(pass, Random<float>(pass.draws.noise, first + k, pass.draws.count), fields[k]);
     weights[k] = weigh(pass, first + k, fields[k], carried.item[k]);
     invalid += weights[k].invalid > 0;
     explains |= weights[k].measured > -infinity;

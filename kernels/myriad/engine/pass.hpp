@@ -82,8 +82,7 @@ MYRIAD_FN float carry_offset(const Cloud<D>& in, std::uint32_t tile) {
 }
 
 template <class M, class Real>
-MYRIAD_FN FieldsOf<M, Real> moved(const Pass<M>& pass, std::uint32_t first, FieldsOf<M, Real> fields) {
-  Random<Real> random(pass.draws.noise, first, pass.draws.count);
+MYRIAD_FN FieldsOf<M, Real> moved(const Pass<M>& pass, Random<Real> random, FieldsOf<M, Real> fields) {
   if (pass.motion == Motion::model) {
     const auto state = bytes_as<StateOf<M, Real>>(fields);
     if constexpr (std::same_as<ControlOf<M>, NoControl>) {
