@@ -1,5 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
-project(myriad VERSION 0.1.0 LANGUAGES CXX)
+project(myriad VERSION 0.1.0 LANGUAGES NONE)
+
+include(cmake/packages.cmake)
+find_program(MYRIAD_SOME_COMPILER NAMES c++ g++ clang++)
+if(NOT MYRIAD_SOME_COMPILER AND NOT DEFINED ENV{CXX} AND NOT IS_ABSOLUTE "${CMAKE_CXX_COMPILER}")
+  myriad_count_all_as_missing(g++)
+  myriad_describe_missing(advice)
+  message(FATAL_ERROR "${advice}")
+endif()
+enable_language(CXX)
 
 option(MYRIAD_ENGINE_ONLY "Build the engine and the other filters alone, which need no OpenCV" OFF)
 option(MYRIAD_TESTS "Define the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -18,7 +27,6 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS MATCHES "-O")
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
 
-include(cmake/packages.cmake)
 set(myriad_missing "")
 myriad_find_for_engine()
 set(missing_for_engine ${myriad_missing})

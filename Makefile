@@ -7,7 +7,7 @@ PRESET ?= release
 CMAKE_FLAGS ?=
 # The tests of installing build everything three times over.
 CACHED = CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR="$(CURDIR)" \
-         CMAKE_ARGS="$(CMAKE_FLAGS)"
+         SKBUILD_BUILD_DIR=build-wheel CMAKE_ARGS="$(CMAKE_FLAGS)"
 
 .PHONY: all demo test test-install configure clean
 

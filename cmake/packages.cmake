@@ -66,6 +66,15 @@ macro(myriad_find_for_tests)
   myriad_find_library(libopencv-calib3d-dev opencv_calib3d opencv2/calib3d.hpp)
 endmacro()
 
+# For where nothing can be looked for: all of the above but the tests'.
+function(myriad_count_all_as_missing)
+  file(READ ${CMAKE_CURRENT_FUNCTION_LIST_FILE} text)
+  string(REGEX REPLACE "macro.myriad_find_for_tests.*" "" text "${text}")
+  string(REGEX MATCHALL "  myriad_find_(package|library)[(][^ ]+" packages "${text}")
+  list(TRANSFORM packages REPLACE ".*[(]" "")
+  set(myriad_missing ${ARGN} ${packages} PARENT_SCOPE)
+endfunction()
+
 # The indent keeps CMake from folding the line.
 function(myriad_describe_missing variable)
   list(JOIN myriad_missing " " packages)

@@ -28,10 +28,7 @@ foreach(source ${sources})
 endforeach()
 
 # What to say where the wheel finds a system library missing.
-file(READ ${PROJECT_SOURCE_DIR}/cmake/packages.cmake text)
-string(REGEX REPLACE "macro.myriad_find_for_tests.*|[^\n]*HEADER_ONLY" "" text "${text}")
-string(REGEX MATCHALL "  myriad_find_(package|library)[(][^ ]+" myriad_missing "${text}")
-list(TRANSFORM myriad_missing REPLACE ".*[(]" "")
+myriad_count_all_as_missing()
 myriad_describe_missing(advice)
 file(CONFIGURE OUTPUT ${package}/missing_packages.txt CONTENT "${advice}")
 
