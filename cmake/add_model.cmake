@@ -43,6 +43,12 @@ function(myriad_add_model target)
   endif()
   cmake_path(ABSOLUTE_PATH arg_HEADER NORMALIZE)
   cmake_path(GET arg_HEADER STEM name)
+  # Headers of one name, or one header twice, need sources of their own.
+  get_property(taken TARGET ${target} PROPERTY MYRIAD_MODEL_NAMES)
+  while(name IN_LIST taken)
+    string(APPEND name _)
+  endwhile()
+  set_property(TARGET ${target} APPEND PROPERTY MYRIAD_MODEL_NAMES ${name})
 
   macro(myriad_add_executor suffix executor executor_header)
     set(text "#include \"myriad/engine/${executor_header}\"\n")

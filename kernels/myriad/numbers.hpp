@@ -89,7 +89,7 @@ MYRIAD_FN Real weighted_sum(const float* weights, const Real* values, int begin,
 
 /// How many particles a number of this type holds.
 template <class Real>
-inline constexpr int lane_count = sizeof(Real) / sizeof(float);
+inline constexpr int lane_count = sizeof(Real) / sizeof(float);  // NOLINT(bugprone-sizeof-expression)
 
 /// The same bytes as another type, such as a state as an array of its fields.
 template <class To, class From>

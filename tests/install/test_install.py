@@ -96,6 +96,17 @@ def test_a_users_model_builds_against_the_installed_copy_without_opencv(home, cu
     assert has_gpu_code(folder / "build/own_model") == (myriad_has_cuda and cuda == "ON")
 
 
+def test_two_headers_may_have_one_name(home):
+    folder = own_model(home, "namesakes")
+    (folder / "other").mkdir()
+    model = (folder / "pendulum.hpp").read_text()
+    (folder / "other/pendulum.hpp").write_text(model.replace("Pendulum", "Other").replace("Swing", "OtherSwing"))
+    with open(folder / "CMakeLists.txt", "a") as lists:
+        lists.write("myriad_add_model(own_model HEADER other/pendulum.hpp MODELS Other)\n")
+    home.build(folder, "-DMYRIAD_CUDA=OFF")
+    assert prints_the_tutorials_answer(home, folder)
+
+
 def test_a_project_without_cuda_gets_the_commands_poses(home):
     folder = follower(home, "follow")
     home.build(folder, "-DMYRIAD_CUDA=OFF")
