@@ -66,7 +66,8 @@ def main() -> int:
     parser.add_argument("--address", default="local", help="of a Ray cluster; without it, this machine is used")
     parser.add_argument("--cpus", type=int, default=1, help="for each task")
     parser.add_argument("--gpus", type=float, default=0, help="for each task")
-    options = parser.parse_args()
+    # With a space in it, argparse takes a pose such as -2,1,0 for a value and not a flag.
+    options = parser.parse_args([re.sub(r"^(-[\d.]+,)", r"\1 ", word) for word in sys.argv[1:]])
     if any(len(given) < 2 for given in options.set):
         parser.error("--set takes a key and then its values, as in --set seed 1 2 3")
 

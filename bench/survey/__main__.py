@@ -5,6 +5,7 @@ import dataclasses
 import importlib
 import json
 import tempfile
+import warnings
 from pathlib import Path
 
 from .measure import Bench, Row
@@ -28,6 +29,7 @@ def main() -> None:
     options = parser.parse_args()
 
     rows = []
+    warnings.simplefilter("ignore", RuntimeWarning)  # Of too few particles, which is on purpose.
     for part in options.parts:
         with tempfile.TemporaryDirectory() as folder:
             bench = Bench(Path(folder), options.backend, options.data and options.data.absolute())

@@ -5,6 +5,7 @@ from .data import *
 
 with _advice_if_missing():
     from ._core import *
+    from ._core import __version__ as __version__
 
 
 class InputError(ValueError):

@@ -22,7 +22,8 @@ def as_array(value: Any, name: str, type_code: str) -> NDArray[Any]:
     with np.errstate(all="ignore"):
         converted = array.astype(dtype, order="C")
     if dtype.kind != "f" and not np.array_equal(converted, array):
-        raise TypeError(f"{name} holds {array.min()} to {array.max()}; give {wanted}")
+        given = f"holds {array.min()} to {array.max()}" if array.ndim else f"is {array}"
+        raise TypeError(f"{name} {given}; give {wanted}")
     return converted.view(dtype)
 
 

@@ -13,6 +13,27 @@ if TYPE_CHECKING:  # The command starts sooner without NumPy.
 
     Vector = NDArray[np.floating[Any]] | Sequence[float]
 
+__all__ = [
+    "Animation",
+    "Belief",
+    "BodyEstimate",
+    "BodyMotion",
+    "Camera",
+    "DeviceArray",
+    "FilteredSeries",
+    "Joints",
+    "Map",
+    "Particles",
+    "PoseEstimate",
+    "PoseParticles",
+    "RivalPose",
+    "Scan",
+    "Status",
+    "Studio",
+    "Trajectory",
+    "View",
+]
+
 Status = Literal["tracking", "ambiguous", "lost"]
 
 

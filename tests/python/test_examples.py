@@ -48,7 +48,8 @@ def test_a_failure_stops_no_other_run_and_a_rerun_skips_only_the_finished(
 
     def run():
         script = checkout / "examples/many_recordings.py"
-        process = python(script, "localize", *names, "--set", "seed", "3", "--out", ".", cwd=tmp_path, env=environment)
+        flags = ["--set", "seed", "3", "--set", "bag.mount", "-0.5,0,0", "--out", "."]
+        process = python(script, "localize", *names, *flags, cwd=tmp_path, env=environment)
         return process.returncode, read_table(tmp_path / "table.csv")
 
     status, rows = run()
@@ -58,6 +59,7 @@ def test_a_failure_stops_no_other_run_and_a_rerun_skips_only_the_finished(
     file = tmp_path / rows[3]["folder"] / "summary.json"
     summary = json.loads(file.read_text())
     assert (summary["config"]["seed"], summary["scans"]) == (3, int(rows[3]["scans"]))
+    assert summary["config"]["bag"]["mount"] == [-0.5, 0, 0]
 
     file.write_text(json.dumps(summary | {"interrupted": True}))
     (tmp_path / "=late.json").write_text(json.dumps(config))

@@ -16,6 +16,7 @@ PROGRAM = Path(sys.executable).with_name("myriad")
 def test_the_installed_command_has_the_packages_version():
     printed = subprocess.run([PROGRAM, "--version"], capture_output=True, text=True, check=True).stdout
     assert printed.startswith(f"myriad {importlib.metadata.version('myriad')}\n")
+    assert myriad.__version__ == importlib.metadata.version("myriad")
 
 
 def test_importing_loads_neither_numpy_nor_a_window_system(python):
