@@ -1,4 +1,4 @@
-// Times a Kalman step of four states and two readings. peers/kalman_filterpy.py runs it beside FilterPy.
+// Times a Kalman step of four states and two readings. kalman_filterpy.py runs it beside FilterPy.
 #include <array>
 #include <cstdio>
 #include <ctime>

@@ -66,7 +66,7 @@ def volatility(bench: Bench, count: int) -> Iterator[Row]:
 
     work = f"volatility step, {count:,} particles"
     whole = best_of(lambda: myriad.filter_series(settings, returns), rounds)
-    yield Row(work, "Python", whole / len(returns), peers=peers)
+    yield Row(work, "Python", whole / len(returns), peers=peers, figures={"particles": count})
     if count <= 10_000:
         yield Row(f"{work}, a call each", "Python", best_of(step_by_step) / len(returns), peers=peers)
     if count in (100, 1_000_000):

@@ -1,6 +1,6 @@
 """Times FilterPy's Kalman filter on the problem of kalman.cpp, and runs that program beside it.
 
-Usage: python3 bench/peers/kalman_filterpy.py build/bench_kalman
+Usage: python3 bench/kalman_filterpy.py build/bench_kalman
 """
 
 import math
