@@ -15,7 +15,6 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${package})
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
   arrays.cpp body.cpp body_records.cpp filters.cpp localization.cpp module.cpp particles.cpp resample.cpp settings.cpp)
 target_link_libraries(_core PRIVATE myriad_options myriad_series)
-set_property(SOURCE module.cpp PROPERTY COMPILE_DEFINITIONS MYRIAD_VERSION="${PROJECT_VERSION}")
 # Apart, since the command's windows bring in Qt, which would clash with a program's own.
 nanobind_add_module(_command NB_SUPPRESS_WARNINGS command.cpp)
 target_link_libraries(_command PRIVATE myriad_cli)
@@ -27,6 +26,7 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} myriad/
 foreach(source ${sources})
   configure_file(${source} ${source} COPYONLY)
 endforeach()
+file(CONFIGURE OUTPUT ${package}/_version.py CONTENT "__version__ = \"${PROJECT_VERSION}\"\n")
 
 # What to say where the wheel finds a system library missing.
 myriad_count_all_as_missing()

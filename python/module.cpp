@@ -29,7 +29,6 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate);
   module.doc() = "The compiled part of myriad.";
-  module.attr("__version__") = MYRIAD_VERSION;
   never_mute_stderr();  // Images are decoded in the background, and a traceback could get lost.
   bind_localization(module);
   bind_body(module);

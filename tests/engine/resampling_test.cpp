@@ -35,6 +35,7 @@ std::vector<long double> ends_of(const ParticleFilter<Numbered>& filter) {
 
 std::vector<float> serial_walk(const std::vector<long double>& ends, const engine::Draws& draws) {
   std::vector<std::pair<std::uint64_t, std::uint32_t>> targets;
+  targets.reserve(draws.count);
   for (std::uint32_t j = 0; j < draws.count; ++j) {
     targets.emplace_back(static_cast<__uint128_t>(ends.back()) * draws.fraction(j) >> 64, j);
   }
