@@ -63,6 +63,7 @@ set(subjects engine filters)
 if(NOT MYRIAD_ENGINE_ONLY)
   list(APPEND subjects settings geometry formats bags localization body capture contour simulation report series cli)
   add_subdirectory(bench)
+  add_subdirectory(host/options)  # Tested through the commands.
 endif()
 foreach(subject ${subjects})
   add_subdirectory(host/${subject})

@@ -1,8 +1,8 @@
 #include "bindings.hpp"
 #include "body_records.hpp"
 #include "capture/capture.hpp"
-#include "cli/track_options.hpp"
 #include "myriad/error.hpp"
+#include "options/track.hpp"
 #include "settings.hpp"
 #include "threads.hpp"
 

@@ -1,7 +1,7 @@
 #include "arrays.hpp"
 #include "bindings.hpp"
-#include "cli/filter_options.hpp"
 #include "myriad/error.hpp"
+#include "options/filter.hpp"
 #include "particles.hpp"
 #include "series/filter.hpp"
 #include "series/matrices.hpp"

@@ -2,10 +2,10 @@
 
 #include "arrays.hpp"
 #include "bindings.hpp"
-#include "cli/log_window.hpp"
 #include "myriad/formats/ros_map.hpp"
 #include "myriad/formats/tum.hpp"
 #include "myriad/localizer.hpp"
+#include "options/log_window.hpp"
 #include "particles.hpp"
 #include "settings.hpp"
 #include "threads.hpp"

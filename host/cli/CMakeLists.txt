@@ -1,7 +1,3 @@
-# The jobs' configs, which Python takes too.
-add_library(myriad_options STATIC localize_options.cpp output_options.cpp track_options.cpp)
-target_link_libraries(myriad_options PUBLIC myriad_body myriad_capture myriad_localization myriad_logs)
-
 add_library(myriad_cli STATIC
   bench.cpp bench_track.cpp command_line.cpp config_localize.cpp contour.cpp demo.cpp filter.cpp flags.cpp inspect.cpp
   localize.cpp localize_tally.cpp program.cpp results.cpp simulate_localize.cpp simulate_track.cpp

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "cli/bench_track.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
@@ -136,11 +134,13 @@ std::string describe_devices(const bench::Setup& setup) {
 /// Runs sweeps one after another, and gathers their results.
 class Benchmark {
  public:
-  explicit Benchmark(const Options& options)
+  Benchmark(const Options& options, Results& results)
       : options_(options),
+        results_(results),
         devices_(describe_devices(options.setup)),
-        folder_(options.out),
+        folder_(results.folder()),
         page_("Benchmark", devices_) {
+    results.add({{"devices", devices_}});
     print(fmt::format("Back ends: {}\n", devices_));
   }
 
@@ -161,20 +161,16 @@ class Benchmark {
     const bench::TrackSweep sweep = bench::sweep_track(options_.setup, options_.track, progress());
     add("track", fmt::format("Body tracking, {} frames of a handstand before four cameras", sweep.frames),
         "Under each annealed filter is a plain one with the particles of all its layers. A frame's time is the median, "
-        "with the "
-        "work on the images but without rendering or the search at the start. Poses a second are those of the "
-        "annealing "
-        "loop alone. The error is that of the smoothed motion, over shoulders, elbows, wrists, hips, knees and ankles.",
+        "with the work on the images but without rendering or the search at the start. Poses a second are those of the "
+        "annealing loop alone. The error is that of the smoothed motion, over shoulders, elbows, wrists, hips, knees "
+        "and ankles.",
         plot_of(sweep), table_of(sweep), json_of(sweep));
   }
 
-  void finish(const Settings& settings) {
+  void finish() {
     for (const char* stale : {"engine.svg", "localize.svg", "beam.svg", "track.svg"}) folder_.drop_stale(stale);
-    const std::string stop = "interrupted; the results hold what was timed until then";
-    results_["interrupted"] = static_cast<bool>(interrupted_);
-    commit_results(folder_, results_, page_, interrupted_ ? std::vector{stop} : std::vector<std::string>{}, settings);
-    print(fmt::format("\nReport: {}\n", (options_.out / "report.html").string()));
-    if (interrupted_) throw std::runtime_error(stop);
+    if (interrupted_) results_.cut_short(timings_, "timings");
+    results_.publish(page_, "\n");
   }
 
  private:
@@ -187,7 +183,7 @@ class Benchmark {
 
   void print(const std::string& text) {
     bar_.erase();
-    if (!options_.quiet) fmt::print("{}", text);
+    results_.print(text);
   }
 
   void add(const std::string& name, const std::string& title, std::string_view method, const Plot& plot,
@@ -198,27 +194,29 @@ class Benchmark {
     page_.add_section(title, method);
     page_.add_figures({{picture}});
     page_.add_table(table);
-    results_[name] = {{"title", title}};
-    results_[name].update(figures);
+    results_.add({{name, {{"title", title}}}});
+    results_.add({{name, figures}});
+    timings_ += table.rows.size();
   }
 
   const Options& options_;
-  std::string devices_;
+  Results& results_;
   Interruption interrupted_;
-  OutputFolder folder_;
+  std::string devices_;
+  OutputFolder& folder_;
   Page page_;
-  Json results_{{"command", "bench"}, {"devices", devices_}};
+  std::size_t timings_ = 0;
   ProgressBar bar_{options_.quiet};
 };
 
 template <class CommandOptions, auto... MakeJob>
 void run(const CommandOptions& options, const Settings& settings) {
-  settings.require("out");
+  Results results("bench", settings, options.out, options.quiet);
   const std::vector<Job> jobs{MakeJob(options.setup)...};
-  Benchmark benchmark(options);
+  Benchmark benchmark(options, results);
   for (const Job& job : jobs) benchmark.time(job);
   if constexpr (!std::is_same_v<CommandOptions, FilterOptions>) benchmark.time_tracker();
-  benchmark.finish(settings);
+  benchmark.finish();
 }
 
 }  // namespace

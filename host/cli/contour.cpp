@@ -1,16 +1,14 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
 #include <opencv2/imgproc.hpp>
-#include <stdexcept>
 
 #include "capture/source.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
-#include "cli/output_options.hpp"
 #include "cli/results.hpp"
 #include "contour/files.hpp"
 #include "contour/settings.hpp"
+#include "options/output.hpp"
 #include "report/canvas.hpp"
 #include "report/plot.hpp"
 #include "report/progress_bar.hpp"
@@ -114,11 +112,10 @@ Json json_of(const contour::Dynamics& dynamics) {
 }
 
 void follow_contour(const ContourOptions& options, const Settings& settings) {
-  const Stopwatch whole_run;
-  for (const char* key : {"input", "outline", "out"}) settings.require(key);
-  for (const auto& file : {options.outline, options.learn_from})
-    keep_reference(file, options.output.out / "estimates.csv");
-  keep_reference(options.input, options.output.out / "run.mp4");
+  Results results("contour", settings, options.output.out, options.output.quiet);
+  for (const char* key : {"input", "outline"}) settings.require(key);
+  for (const auto& file : {options.outline, options.learn_from}) results.spare(file, "estimates.csv");
+  results.spare(options.input, "run.mp4");
   std::optional<Window> window;
   if (options.output.show) window.emplace("myriad contour");
   const auto source = open_source({Input::Role::video, 0, "", options.input});
@@ -131,7 +128,8 @@ void follow_contour(const ContourOptions& options, const Settings& settings) {
                      fmt::format("has no frame {}; give an earlier --first-frame", options.first_frame));
   ContourTracker tracker = start_tracker(options, view.image);
 
-  OutputFolder folder(options.output.out);
+  OutputFolder& folder = results.folder();
+  const std::string backend = results.run_on(tracker.device(), options.tracker.threads);
   folder.drop_stale("run.mp4");
   std::optional<VideoWriter> video;
   if (options.output.video) video.emplace(folder.stage("run.mp4"), overlay(view.image, tracker, 0).size(), fps);
@@ -160,42 +158,29 @@ void follow_contour(const ContourOptions& options, const Settings& settings) {
   if (video) video->finish();
   contour::write_track(folder.open("estimates.csv"), track, options.first_frame, fps);
 
-  std::vector<std::string> warnings;
-  if (missing > 0) warnings.push_back(fmt::format("{} frames are missing from the input, and count as lost", missing));
+  if (is_cut_short) results.cut_short(track.size(), "frames");
+  if (missing > 0) results.warn({fmt::format("{} frames are missing from the input, and count as lost", missing)});
   if (const std::int64_t unread = facts.last + 1 - first - std::ssize(track); unread > 1 && !is_cut_short)
-    warnings.push_back(fmt::format("the video ends {} frames before its header says; it may be cut off", unread));
-  const std::string stop = fmt::format("interrupted after {} frames; the results go that far", track.size());
-  const std::string backend = describe(tracker.device(), options.tracker.threads);
+    results.warn({fmt::format("the video ends {} frames before its header says; it may be cut off", unread)});
   const auto lost = std::ranges::count(track, Status::lost, &ContourEstimate::status);
-  const double seconds = whole_run.seconds(), speed = track.size() / fps / seconds;
+  const double speed = track.size() / fps / results.seconds();
 
   Page page("Contour tracking", fmt::format("{}, with {}", options.input.filename().string(), backend));
   page.add_headline("frames", std::to_string(track.size()));
   page.add_headline("lost", std::to_string(lost));
   page.add_headline("of the video's speed", fmt::format("{:.1f}x", speed));
-  if (is_cut_short) page.add_warning(stop);
   page.add_section("Track");
   page.add_figures(plots_of(track, options.first_frame));
   page.add_section("Frames", "The outline is green while tracking, amber while it has a rival, and red while lost.");
   page.add_figures(stills.figures());
-  const Json results{{"command", "contour"},
-                     {"backend", to_string(tracker.device().backend())},
-                     {"device", tracker.device().name()},
-                     {"interrupted", is_cut_short},
-                     {"particles", tracker.particles()},
-                     {"frames", track.size()},
-                     {"lost_frames", lost},
-                     {"fps", fps},
-                     {"dynamics", json_of(tracker.dynamics())},
-                     {"timings", {{"tracking_seconds", tracking_seconds}, {"total_seconds", seconds}}}};
-  commit_results(folder, results, std::move(page), warnings, settings);
-
-  print_warnings(warnings);
-  if (!options.output.quiet) {
-    fmt::print("Back end: {}\nFrames:   {}, {} of them lost, at {:.1f} times the video's speed\nReport:   {}\n",
-               backend, track.size(), lost, speed, (options.output.out / "report.html").string());
-  }
-  if (is_cut_short) throw std::runtime_error(stop);
+  results.add({{"particles", tracker.particles()},
+               {"frames", track.size()},
+               {"lost_frames", lost},
+               {"fps", fps},
+               {"dynamics", json_of(tracker.dynamics())},
+               {"timings", {{"tracking_seconds", tracking_seconds}}}});
+  results.publish(std::move(page), fmt::format("Frames:   {}, {} of them lost, at {:.1f} times the video's speed\n",
+                                               track.size(), lost, speed));
 }
 
 }  // namespace

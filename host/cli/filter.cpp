@@ -1,27 +1,21 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <nlohmann/json.hpp>
-
 #include "cli/commands.hpp"
-#include "cli/filter_options.hpp"
 #include "cli/results.hpp"
 #include "formats/text.hpp"
+#include "options/filter.hpp"
 #include "report/progress_bar.hpp"
-#include "report/stopwatch.hpp"
 #include "series/matrices.hpp"
 #include "series/report.hpp"
 
 namespace myriad {
 namespace {
 
-Json results_of(const series::Options& options, const series::Run& run, const Device& device) {
+Json json_of(const series::Options& options, const series::Run& run) {
   const Eigen::Index last = run.steps.size() - 1;
-  Json results{{"command", "filter"},
-               {"model", to_string(*options.model)},
+  Json results{{"model", to_string(*options.model)},
                {"method", to_string(options.method)},
-               {"backend", to_string(device.backend())},
-               {"device", device.name()},
                {"steps", run.steps.size()},
                {"missing_readings", run.missing_readings},
                {"log_evidence", run.log_evidence[last]},
@@ -34,12 +28,23 @@ Json results_of(const series::Options& options, const series::Run& run, const De
   return results;
 }
 
+std::string text_of(const series::Run& run, std::string_view method) {
+  const Eigen::Index last = run.steps.size() - 1;
+  std::string text = fmt::format("Ran:      {} steps, {}\n", run.steps.size(), method);
+  for (const auto& [key, rows] : run.learnt) text += fmt::format("Learnt:   linear.{} = {}\n", key, rows);
+  text += fmt::format("Evidence: {:.6f} (log)\n", run.log_evidence[last]);
+  for (Eigen::Index field = 0; field < std::ssize(run.fields); ++field) {
+    text += fmt::format("Last:     {} = {:.7g}, sd {:.6g}\n", printable(run.fields[field]),
+                        run.filtered.mean(last, field), run.filtered.sd(last, field));
+  }
+  return text;
+}
+
 void filter(const FilterOptions& all, const Settings& settings) {
-  const Stopwatch whole_run;
+  Results results("filter", settings, all.out, all.quiet);
   const series::Options& options = all.series;
-  for (const char* key : {"model", "data", "out"}) settings.require(key);
-  if (std::error_code ignored; equivalent(options.data, all.out / "estimates.csv", ignored))
-    throw InputError({options.data}, "this run would overwrite its own data; give another --out");
+  for (const char* key : {"model", "data"}) settings.require(key);
+  results.spare(options.data, "estimates.csv", "data");
   const bool has_particles = options.method == series::Method::particle;
   const Device& device = device_for(has_particles ? options.engine.backend : Backend::cpu);
 
@@ -47,31 +52,18 @@ void filter(const FilterOptions& all, const Settings& settings) {
   const series::Run run = series::run(options, [&](double share, std::string_view stage) { bar.update(share, stage); });
   bar.erase();
 
+  const std::string backend = results.run_on(device, has_particles ? options.engine.threads : 1);
+  series::write_estimates(results.folder().open("estimates.csv"), run);
+  results.add(json_of(options, run));
+  results.warn(run.warnings);
+
   std::string method = to_string(options.method) + " filter";
-  if (has_particles)
-    method += fmt::format(", {} particles on {}", options.engine.particles, describe(device, options.engine.threads));
+  if (has_particles) method += fmt::format(", {} particles", options.engine.particles);
   if (!run.grid_cells.empty()) method += fmt::format(", {} cells", fmt::join(run.grid_cells, " x "));
-  Page page("Filter",
-            fmt::format("{}: {} model, {}", options.data.filename().string(), to_string(*options.model), method));
+  Page page("Filter", fmt::format("{}: {} model, {}, with {}", options.data.filename().string(),
+                                  to_string(*options.model), method, backend));
   series::add_report(page, run);
-
-  OutputFolder folder(all.out);
-  series::write_estimates(folder.open("estimates.csv"), run);
-  Json results = results_of(options, run, device);
-  results["timings"] = {{"total_seconds", whole_run.seconds()}};
-  commit_results(folder, results, std::move(page), run.warnings, settings);
-
-  print_warnings(run.warnings);
-  if (all.quiet) return;
-  const Eigen::Index last = run.steps.size() - 1;
-  fmt::print("Ran:      {} steps, {}\n", run.steps.size(), method);
-  for (const auto& [key, rows] : run.learnt) fmt::print("Learnt:   linear.{} = {}\n", key, rows);
-  fmt::print("Evidence: {:.6f} (log)\n", run.log_evidence[last]);
-  for (Eigen::Index field = 0; field < std::ssize(run.fields); ++field) {
-    fmt::print("Last:     {} = {:.7g}, sd {:.6g}\n", printable(run.fields[field]), run.filtered.mean(last, field),
-               run.filtered.sd(last, field));
-  }
-  fmt::print("Report:   {}\n", (all.out / "report.html").string());
+  results.publish(std::move(page), text_of(run, method));
 }
 
 }  // namespace

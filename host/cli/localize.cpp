@@ -3,20 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
-#include <stdexcept>
 #include <thread>
 
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/localize_tally.hpp"
-#include "cli/log_window.hpp"
 #include "cli/results.hpp"
 #include "formats/estimates.hpp"
 #include "myriad/error.hpp"
 #include "myriad/formats/ros_map.hpp"
 #include "myriad/formats/tum.hpp"
 #include "myriad/localizer.hpp"
+#include "options/log_window.hpp"
 #include "report/localization_report.hpp"
 #include "report/localization_video.hpp"
 #include "report/progress_bar.hpp"
@@ -101,10 +99,9 @@ Localizer localizer_on(const RosMap& map, const LocalizeOptions& options) {
 }  // namespace
 
 void localize(const LocalizeOptions& options, const Settings& settings) {
-  const Stopwatch whole_run;
-  for (const char* key : {"map", "log", "out"}) settings.require(key);
-  keep_reference(options.reference, options.output.out / "trajectory.tum");
-  const bool quiet = options.output.quiet;
+  Results results("localize", settings, options.output.out, options.output.quiet);
+  for (const char* key : {"map", "log"}) settings.require(key);
+  results.spare(options.reference, "trajectory.tum");
   std::optional<Window> window;
   if (options.output.show) window.emplace("myriad localize");
   const RosMap map = read_ros_map(options.map);
@@ -113,11 +110,10 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
   Localizer localizer = localizer_on(map, options);
 
   const Interruption interrupted;
-  OutputFolder folder(options.output.out);
-  Writers writers(folder, options.output, map.grid, localizer, window);
-  const std::string backend = describe(localizer.device(), options.localizer.threads);
-  if (!quiet) fmt::print("Takes:    {}\nBack end: {}\n", log.reader().choice(), backend);
-  const double setup_seconds = whole_run.seconds();
+  Writers writers(results.folder(), options.output, map.grid, localizer, window);
+  results.print(fmt::format("Takes:    {}\n", log.reader().choice()));
+  const std::string backend = results.run_on(localizer.device(), options.localizer.threads);
+  const double setup_seconds = results.seconds();
 
   const auto write_smoothed = [&](bool all) {
     for (const StampedPose& pose : localizer.smoothed(all)) {
@@ -125,7 +121,7 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
       tally.add_smoothed(pose);
     }
   };
-  ProgressBar bar(quiet);
+  ProgressBar bar(options.output.quiet);
   while (const auto entry = log.next()) {
     const Stopwatch update;
     const PoseEstimate estimate = localizer.update(entry->scan, entry->odom_from_base);
@@ -141,31 +137,17 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
   bar.erase();
   write_smoothed(true);
 
-  const bool is_cut_short = log.next().has_value();
-  std::vector<std::string> warnings = map.warnings;
-  for (const auto& more : {log.reader().warnings(), tally.warnings()})
-    warnings.insert(warnings.end(), more.begin(), more.end());
+  if (log.next()) results.cut_short(tally.scans(), "scans");
+  for (const auto& warnings : {map.warnings, log.reader().warnings(), tally.warnings()}) results.warn(warnings);
+  results.add({{"log_choice", log.reader().choice()}, {"skipped_records", log.reader().skipped()}});
+  results.add(tally.json());
+  results.add({{"timings", {{"setup_seconds", setup_seconds}}}});
 
-  const std::string stop = fmt::format("interrupted after {} scans; the results go that far", tally.scans());
   Page page("Localization", fmt::format("{} on {}, with {}", options.log.filename().string(),
                                         options.map.filename().string(), backend));
   tally.add_headlines(page);
-  if (is_cut_short) page.add_warning(stop);
   writers.finish(page, tally.matches());
-
-  Json results{{"command", "localize"},
-               {"backend", to_string(localizer.device().backend())},
-               {"device", localizer.device().name()},
-               {"interrupted", is_cut_short},
-               {"log_choice", log.reader().choice()},
-               {"skipped_records", log.reader().skipped()}};
-  results.update(tally.json());
-  results["timings"].update({{"setup_seconds", setup_seconds}, {"total_seconds", whole_run.seconds()}});
-  commit_results(folder, results, std::move(page), warnings, settings);
-
-  print_warnings(warnings);
-  if (!quiet) fmt::print("{}Report:   {}\n", tally.text(), (options.output.out / "report.html").string());
-  if (is_cut_short) throw std::runtime_error(stop);
+  results.publish(std::move(page), tally.text());
 }
 
 Command localize_command() { return {"localize", "Find and follow a robot on a map, from its lidar log.", localize}; }

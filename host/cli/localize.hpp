@@ -1,5 +1,5 @@
 #pragma once
-#include "cli/localize_options.hpp"
+#include "options/localize.hpp"
 
 namespace myriad {
 

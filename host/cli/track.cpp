@@ -147,10 +147,9 @@ void write_motion(OutputFolder& folder, const BodyMotion& motion, double fps, co
 }  // namespace
 
 void track(const TrackOptions& options, const Settings& settings) {
-  const Stopwatch whole_run;
-  for (const char* key : {"calibration", "out"}) settings.require(key);
-  for (const char* result : {"joints.csv", "joints.trc"})
-    keep_reference(options.reference, options.output.out / result);
+  Results results("track", settings, options.output.out, options.output.quiet, options.print_poses ? stderr : stdout);
+  settings.require("calibration");
+  for (const char* result : {"joints.csv", "joints.trc"}) results.spare(options.reference, result);
   std::optional<Window> window;
   if (options.output.show) window.emplace("myriad track");
   const Skeleton skeleton = options.load_skeleton();
@@ -159,51 +158,37 @@ void track(const TrackOptions& options, const Settings& settings) {
   const auto reference = options.reference.empty() ? std::nullopt : std::optional(read_joints(options.reference, up));
   BodyTracker tracker(capture.studio(), options.tracker, skeleton);
 
-  OutputFolder folder(options.output.out);
-  Run run(options, capture, tracker, folder, window);
-  std::FILE* const console = options.output.quiet ? nullptr : options.print_poses ? stderr : stdout;
-  const std::string backend = describe(tracker.device(), options.tracker.threads);
-  if (console != nullptr) fmt::print(console, "Back end: {}\n{}", backend, pairing_text(capture));
-  const double setup_seconds = whole_run.seconds();
+  Run run(options, capture, tracker, results.folder(), window);
+  const std::string backend = results.run_on(tracker.device(), options.tracker.threads);
+  results.print(pairing_text(capture));
+  const double setup_seconds = results.seconds();
 
   TrackTally tally{capture};
-  const bool is_cut_short = run.follow(tally);
+  if (run.follow(tally)) results.cut_short(tally.tracked, "frames");
   if (tally.tracked == 0) throw std::runtime_error("stopped before the first frame");
   const Stopwatch smoothing;
   const BodyMotion motion = tracker.motion();
   tally.smoothing_seconds = smoothing.seconds();
   tally.work = tracker.work();
   tally.motion = options.capture.is_live() ? resampled(motion, tally.fps) : motion;
-  write_motion(folder, tally.motion, tally.fps, up);
+  write_motion(results.folder(), tally.motion, tally.fps, up);
 
-  std::vector<std::string> warnings = capture.warnings();
-  warnings.insert(warnings.end(), motion.warnings.begin(), motion.warnings.end());
+  results.warn(capture.warnings());
+  results.warn(motion.warnings);
   try {
     if (reference) tally.errors = errors_of(motion, *reference, capture.feed());
   } catch (const InputError& error) {
-    warnings.push_back(fmt::format("{}: {}", options.reference.string(), error.what()));
+    results.warn({fmt::format("{}: {}", options.reference.string(), error.what())});
   }
+  results.add({{"particles", tracker.particles()}});
+  results.add(tally.json());
+  results.add({{"timings", {{"setup_seconds", setup_seconds}}}});
 
-  const std::string stop = fmt::format("interrupted after {} frames; the results go that far", tally.tracked);
   Page page("Body tracking", fmt::format("{} cameras of {}, with {}", capture.studio().cameras.size(),
                                          options.capture.calibration.filename().string(), backend));
   tally.add_headlines(page);
-  if (is_cut_short) page.add_warning(stop);
   run.finish(page, motion, tally.errors ? &*tally.errors : nullptr);
-
-  Json results{{"command", "track"},
-               {"backend", to_string(tracker.device().backend())},
-               {"device", tracker.device().name()},
-               {"interrupted", is_cut_short},
-               {"particles", tracker.particles()}};
-  results.update(tally.json());
-  results["timings"].update({{"setup_seconds", setup_seconds}, {"total_seconds", whole_run.seconds()}});
-  commit_results(folder, results, std::move(page), warnings, settings);
-
-  print_warnings(warnings);
-  if (console != nullptr)
-    fmt::print(console, "{}Report:   {}\n", tally.text(), (options.output.out / "report.html").string());
-  if (is_cut_short) throw std::runtime_error(stop);
+  results.publish(std::move(page), tally.text());
 }
 
 Command track_command() { return {"track", "Capture a person's motion from calibrated cameras.", track}; }

@@ -1,5 +1,5 @@
 #pragma once
-#include "cli/track_options.hpp"
+#include "options/track.hpp"
 
 namespace myriad {
 

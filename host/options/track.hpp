@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "capture/settings.hpp"
-#include "cli/output_options.hpp"
 #include "myriad/body_tracker_settings.hpp"
 #include "myriad/skeleton.hpp"
+#include "options/output.hpp"
 
 namespace myriad {
 

@@ -2,9 +2,9 @@
 #include <filesystem>
 #include <optional>
 
-#include "cli/output_options.hpp"
 #include "myriad/formats/log.hpp"
 #include "myriad/localizer_settings.hpp"
+#include "options/output.hpp"
 #include "settings/settings.hpp"
 
 namespace myriad {

@@ -1,4 +1,4 @@
-#include "cli/output_options.hpp"
+#include "options/output.hpp"
 
 namespace myriad {
 

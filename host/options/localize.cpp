@@ -1,4 +1,4 @@
-#include "cli/localize_options.hpp"
+#include "options/localize.hpp"
 
 #include "bags/settings.hpp"
 #include "localization/settings.hpp"

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "cli/localize_options.hpp"
 #include "myriad/error.hpp"
+#include "options/localize.hpp"
 
 namespace myriad {
 

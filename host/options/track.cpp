@@ -1,4 +1,4 @@
-#include "cli/track_options.hpp"
+#include "options/track.hpp"
 
 #include "body/settings.hpp"
 
