@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "geometry/joint_error.hpp"
+#include "geometry/quantile.hpp"
 #include "myriad/body_tracker.hpp"
 #include "myriad/error.hpp"
 #include "myriad/filter_settings.hpp"
@@ -36,8 +37,7 @@ class TimedTracker {
     TrackTiming timing{
         tracker_.device().backend(), tracker_.particles(), layers_, startup_seconds_, NAN, NAN, NAN, NAN};
     if (ms_.empty()) return timing;
-    std::ranges::sort(ms_);
-    timing.ms = ms_[ms_.size() / 2];
+    timing.ms = quantile(ms_, 0.5);
     const BodyTracker::Work work = tracker_.work();
     const auto poses = static_cast<double>(work.poses - startup_work_.poses);
     timing.poses_per_frame = poses / static_cast<double>(ms_.size());

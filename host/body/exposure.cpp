@@ -5,14 +5,10 @@
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
+#include "geometry/quantile.hpp"
+
 namespace myriad::body {
 namespace {
-
-float median(std::vector<float> values, float otherwise) {
-  if (values.empty()) return otherwise;
-  std::nth_element(values.begin(), values.begin() + std::ssize(values) / 2, values.end());
-  return values[values.size() / 2];
-}
 
 cv::Mat_<cv::Vec3f> samples_of(const cv::Mat& image) {
   cv::Mat samples;
@@ -34,7 +30,7 @@ Exposure::Exposure(const cv::Mat& image, const cv::Mat& background, const cv::Ma
     for (int i = 0; i < cells; ++i) {
       if (before(i)[c] > darkest && before(i)[c] < brightest) ratios.push_back(now(i)[c] / before(i)[c]);
     }
-    overall[c] = std::max(median(ratios, 1), 0.01F);
+    overall[c] = ratios.empty() ? 1 : std::max<float>(quantile(ratios, 0.5), 0.01F);
   }
 
   // Cells that look unchanged, but for their light, tell how it varies. The fourth number is their weight.
@@ -48,7 +44,7 @@ Exposure::Exposure(const cv::Mat& image, const cv::Mat& background, const cv::Ma
     const auto share = [&](int c) { return change[c] / (expected[c] + darkest / 2); };
     local(i) = {share(0), share(1), share(2), 1};
   }
-  noise = std::max(median(misses, 0), least_noise);
+  noise = misses.empty() ? least_noise : std::max<float>(quantile(misses, 0.5), least_noise);
 
   cv::GaussianBlur(local, local, {}, cells_blurred);
   gain.create(grid, CV_32FC3);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "body/sighting.hpp"
+#include "geometry/quantile.hpp"
 
 namespace myriad::body {
 namespace {
@@ -36,9 +37,7 @@ double miss(const Detection& detection, const Nodes& points) {
   for (std::size_t k = 0; k < landmarks; ++k) {
     if (detection.rays[k] && points[k].allFinite()) misses.push_back(detection.rays[k]->distance_to(points[k]));
   }
-  if (misses.size() < fewest_points) return HUGE_VAL;
-  std::ranges::nth_element(misses, misses.begin() + std::ssize(misses) / 2);
-  return misses[misses.size() / 2];
+  return misses.size() < fewest_points ? HUGE_VAL : quantile(misses, 0.5);
 }
 
 Sighting triangulate(std::span<const Detection* const> group) {

@@ -6,6 +6,8 @@
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
+#include "geometry/quantile.hpp"
+
 namespace myriad {
 namespace {
 
@@ -37,10 +39,7 @@ cv::Mat with_exposure_of(const cv::Mat& reference, const cv::Mat& frame) {
   constexpr double one = 128;
   cv::Mat ratios;
   cv::divide(cv::max(reference, 1), cv::max(frame, 1), ratios, one);
-  const std::span values(ratios.data, 3 * ratios.total());
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return frame * (*middle / one);
+  return frame * (quantile<uchar>(ratios.reshape(1, 1), 0.5) / one);
 }
 
 /// The area of the largest changed patch whose outline is in the median and not in the frame: something has left.
@@ -80,8 +79,7 @@ Ghost find_ghost(std::span<const cv::Mat> frames, const cv::Mat& median) {
 
   // A median fails where the person is for half the time. One who moves about there leaves pixels that have no clear
   // majority; one who holds still and then goes leaves their outline.
-  std::ranges::sort(areas);
-  const int person = areas[areas.size() / 2];
+  const double person = quantile(areas, 0.5);
   const int unsettled = cv::countNonZero(ever_changed & (times_changed >= 0.4 * frames.size()));
   return unsettled > 0.35 * person || vacated > 0.25 * person ? Ghost::stays_too_long : Ghost::none;
 }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/text.hpp"
+#include "geometry/quantile.hpp"
 #include "report/ellipse.hpp"
 #include "report/text.hpp"
 

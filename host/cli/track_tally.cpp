@@ -7,7 +7,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "localization/scoring.hpp"
+#include "geometry/quantile.hpp"
 #include "report/text.hpp"
 
 namespace myriad {

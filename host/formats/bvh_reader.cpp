@@ -107,7 +107,7 @@ class BvhReader {
     if (rest_.empty()) next_line("its MOTION section");
     if (lower_case(rest_.front()) == "root") refuse("has a second ROOT; export one figure to a file");
     expect("MOTION");
-    if (!rest_.empty()) refuse("has no line end after MOTION; save the file with LF or CRLF line ends");
+    if (!rest_.empty()) refuse("has more on the line of MOTION; put Frames on a line of its own");
   }
 
   /// The rest of the line, as names may hold blanks.

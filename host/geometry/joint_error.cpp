@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/quantile.hpp"
 #include "myriad/error.hpp"
 
 namespace myriad {
@@ -45,9 +46,7 @@ double frame_time(std::span<const double> times) {
   if (times.size() < 2) return 0;
   std::vector<double> steps;
   for (std::size_t i = 1; i < times.size(); ++i) steps.push_back(times[i] - times[i - 1]);
-  const auto middle = steps.begin() + (steps.size() - 1) / 2;
-  std::nth_element(steps.begin(), middle, steps.end());
-  return *middle;
+  return quantile(steps, 0.5);
 }
 
 std::optional<std::size_t> nearest_row(std::span<const double> times, double time, double reach) {

@@ -3,14 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-namespace myriad {
+#include "geometry/quantile.hpp"
 
-double quantile(std::vector<float> values, double q) {
-  const double position = q * (values.size() - 1), share = position - std::floor(position);
-  const auto below = values.begin() + static_cast<std::ptrdiff_t>(position);
-  std::nth_element(values.begin(), below, values.end());
-  return share == 0 ? *below : std::lerp(*below, *std::min_element(below + 1, values.end()), share);
-}
+namespace myriad {
 
 Scorer::Scorer(const std::vector<StampedPose>& reference) {
   for (const StampedPose& pose : reference) pairs_.push_back({pose.time, {.reference = pose.pose}});

@@ -7,9 +7,6 @@
 
 namespace myriad {
 
-/// The value below which a share `q` of some values lie. There must be one.
-double quantile(std::vector<float> values, double q);
-
 /// Position errors in metres, and the heading's in radians.
 struct Errors {
   std::size_t poses = 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "geometry/joint_error.hpp"
+#include "geometry/quantile.hpp"
 #include "report/joint_angles.hpp"
 #include "report/text.hpp"
 #include "report/timeline.hpp"
@@ -29,9 +30,8 @@ std::vector<std::string> agreement_row(const std::string& name, std::vector<floa
   const auto frames = static_cast<double>(values.size());
   std::erase_if(values, [](float value) { return std::isnan(value); });
   if (values.empty()) return {name, percent(0), "-", "-"};
-  std::ranges::sort(values);
-  return {name, percent(static_cast<double>(values.size()) / frames), percent(values[values.size() / 2]),
-          percent(values[values.size() / 20])};
+  return {name, percent(static_cast<double>(values.size()) / frames), percent(quantile(values, 0.5)),
+          percent(quantile(values, 0.05))};
 }
 
 /// Frames in a row that have one status.
