@@ -65,7 +65,7 @@ void write_views(OutputFolder& folder, const StudioSimulation& simulation, const
   for (std::size_t i = 0; i < cameras.size(); ++i) {
     write_image(stage_inside(folder, fmt::format("backgrounds/{}.png", cameras[i].name)), backgrounds[i]);
     videos.emplace_back(stage_inside(folder, fmt::format("videos/{}.mp4", cameras[i].name)), backgrounds[i].size(),
-                        options.studio.fps);
+                        options.studio.fps, VideoWriter::Purpose::to_track);
   }
 
   ProgressBar progress(options.quiet);

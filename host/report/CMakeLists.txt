@@ -9,4 +9,5 @@ add_library(myriad_report STATIC
   body_drawing.cpp body_plots.cpp body_report.cpp body_scene.cpp joint_angles.cpp stage.cpp)
 target_link_libraries(myriad_report
   PUBLIC myriad_geometry myriad::opencv_core
-  PRIVATE myriad::opencv_imgproc myriad::opencv_imgcodecs myriad::opencv_videoio myriad::opencv_highgui myriad::xcb)
+  PRIVATE myriad::opencv_imgproc myriad::opencv_imgcodecs myriad::opencv_highgui myriad::xcb
+          myriad::avcodec myriad::avformat myriad::avutil myriad::swscale)

@@ -1,14 +1,20 @@
 #pragma once
 #include <filesystem>
-#include <opencv2/videoio.hpp>
+#include <memory>
+#include <opencv2/core/mat.hpp>
 
 namespace myriad {
 
-/// Writes H.264 into a file whose name ends in ".mp4". Throws std::runtime_error when it cannot.
+/// Writes H.264 into an MP4 file. Throws std::runtime_error when it cannot.
 class VideoWriter {
  public:
+  /// A video to watch is encoded in a third of the time of one that a tracker is to read.
+  enum class Purpose { to_watch, to_track };
+
   /// H.264 needs an even width and height.
-  VideoWriter(const std::filesystem::path& file, cv::Size size, double frames_per_second);
+  VideoWriter(const std::filesystem::path& file, cv::Size size, double frames_per_second,
+              Purpose purpose = Purpose::to_watch);
+  ~VideoWriter();
 
   /// `frame` is 8-bit BGR, of the video's size.
   void write(const cv::Mat& frame);
@@ -17,10 +23,8 @@ class VideoWriter {
   void finish();
 
  private:
-  std::filesystem::path file_;
-  cv::Size size_;
-  cv::VideoWriter encoder_;
-  int frames_ = 0;
+  struct Encoder;
+  std::unique_ptr<Encoder> encoder_;
 };
 
 }  // namespace myriad

@@ -1,3 +1,5 @@
+#include <opencv2/videoio.hpp>
+
 #include "capture/resample.hpp"
 #include "capture/rig.hpp"
 

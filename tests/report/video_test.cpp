@@ -1,4 +1,5 @@
 #include <opencv2/core.hpp>
+#include <opencv2/videoio.hpp>
 
 #include "report/canvas.hpp"
 #include "report/fixtures.hpp"
