@@ -16,7 +16,7 @@ endfunction()
 
 export_libraries(engine_targets base engine filters)
 if(NOT MYRIAD_ENGINE_ONLY)
-  export_libraries(job_targets settings geometry formats bags logs localization body contour)
+  export_libraries(job_targets text settings geometry formats bags logs localization body contour)
   install(TARGETS myriad)
   install(DIRECTORY configs skeletons DESTINATION ${CMAKE_INSTALL_DATADIR}/myriad)
 endif()

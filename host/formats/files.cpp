@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
-#include <sstream>
 
 #include "myriad/error.hpp"
 
@@ -19,19 +19,25 @@ void check_readable(const std::filesystem::path& file, std::string_view wanted) 
   if (is_regular_file(file) && is_empty(file)) refuse("is empty");
 }
 
-std::string read_bytes(const std::filesystem::path& file, std::string_view wanted) {
+std::string read_bytes(const std::filesystem::path& file, std::string_view wanted, std::size_t max_mebibytes) {
   check_readable(file, wanted);
-  std::ostringstream bytes;
-  bytes << std::ifstream(file, std::ios::binary).rdbuf();
-  return std::move(bytes).str();
+  const auto check_size = [&](std::size_t size) {
+    if (size > max_mebibytes << 20)
+      throw InputError({file}, fmt::format("is over the limit of {} MiB; give {}", max_mebibytes, wanted));
+  };
+  // A pipe's size shows only as it is read.
+  const std::size_t known_size = is_regular_file(file) ? file_size(file) : 0;
+  check_size(known_size);
+  std::string bytes;
+  bytes.reserve(known_size);
+  std::ifstream in(file, std::ios::binary);
+  for (std::array<char, 1 << 16> block; in.read(block.data(), block.size()).gcount() > 0; check_size(bytes.size()))
+    bytes.append(block.data(), in.gcount());
+  return bytes;
 }
 
 std::string read_text_file(const std::filesystem::path& file, std::string_view wanted, std::size_t max_mebibytes) {
-  std::error_code no_size;
-  if (const auto size = file_size(file, no_size); !no_size && size > max_mebibytes << 20) {
-    throw InputError({file}, fmt::format("is over the limit of {} MiB; give {}", max_mebibytes, wanted));
-  }
-  std::string text = read_bytes(file, wanted);
+  std::string text = read_bytes(file, wanted, max_mebibytes);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw InputError({file}, "is UTF-16 text; save it as UTF-8");
   }

@@ -2,17 +2,21 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace myriad {
 
-std::optional<double> to_number(std::string_view field) {
-  if (field.starts_with('+')) field.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), number);
-  if (error != std::errc{} || end != field.data() + field.size()) return std::nullopt;
-  return number;
+void append_number(std::string& text, double number, std::chars_format format, int precision) {
+  std::array<char, 400> digits;  // The greatest double has 309.
+  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number, format, precision).ptr);
+}
+
+std::string_view trimmed(std::string_view text, std::string_view front, std::string_view back) {
+  while (!text.empty() && std::ranges::count(front, text.front()) > 0) text.remove_prefix(1);
+  while (!text.empty() && std::ranges::count(back, text.back()) > 0) text.remove_suffix(1);
+  return text;
 }
 
 std::string lower_case(std::string_view text) {

@@ -1,4 +1,5 @@
 #pragma once
+#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -6,7 +7,19 @@
 namespace myriad {
 
 /// The number that the whole of `field` spells, NaN and infinity included.
-std::optional<double> to_number(std::string_view field);
+template <class Number = double>
+std::optional<Number> to_number(std::string_view field) {
+  if (field.starts_with('+')) field.remove_prefix(1);
+  Number number{};
+  const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), number);
+  return error == std::errc{} && end == field.data() + field.size() ? std::optional(number) : std::nullopt;
+}
+
+/// As printf's %f or %g would, but faster than fmt does, for files of millions of numbers.
+void append_number(std::string& text, double number, std::chars_format format, int precision);
+
+/// Without those of the characters `front` at its start, and those of `back` at its end.
+std::string_view trimmed(std::string_view text, std::string_view front = " \t", std::string_view back = " \t");
 
 std::string lower_case(std::string_view text);
 

@@ -16,7 +16,7 @@ constexpr std::size_t columns = 8;
 constexpr std::string_view remedy = "write each pose as 'time x y z qx qy qz qw', with a point as the decimal mark";
 
 bool is_heading(Fields fields) {
-  const std::size_t numbers = std::count_if(fields.begin(), fields.end(), to_number);
+  const std::size_t numbers = std::count_if(fields.begin(), fields.end(), to_number<double>);
   return 2 * numbers <= fields.size();
 }
 

@@ -3,29 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <sstream>
+
+#include "formats/files.hpp"
+#include "formats/text.hpp"
 
 namespace myriad {
 namespace {
 
-constexpr std::size_t max_bytes = 1 << 20;
+constexpr std::size_t max_mebibytes = 1;
 constexpr int max_depth = 32;  // Copying and printing JSON recurse.
-constexpr const char* start_afresh = "give a JSON object of settings, such as `myriad config COMMAND` prints";
-
-std::string read_text(const std::filesystem::path& file) {
-  std::ifstream in(file, std::ios::binary);
-  std::string text(max_bytes, '\0');
-  in.read(text.data(), max_bytes);
-  if (in) throw InputError({file}, fmt::format("is too large to be a config; {}", start_afresh));
-  if (!in.eof())
-    throw InputError({file}, fmt::format("cannot be read ({}); give the path of a JSON config",
-                                         std::generic_category().message(errno)));
-  text.resize(in.gcount());
-  if (text.find_first_not_of(" \t\r\n") == std::string::npos)
-    throw InputError({file}, fmt::format("is empty; {}", start_afresh));
-  return text;
-}
+constexpr const char* wanted = "a JSON object of settings, such as `myriad config COMMAND` prints";
 
 /// The parser's finding, without its error number, its own idea of the place, or the raw bytes that it quotes.
 std::string_view cause_of(const Json::exception& error) {
@@ -36,25 +24,23 @@ std::string_view cause_of(const Json::exception& error) {
 }
 
 /// The text around a byte, within its line and safe to print.
-std::string excerpt(const std::string& text, std::size_t at) {
+std::string text_around(const std::string& text, std::size_t at) {
   constexpr std::size_t reach = 30;
   const std::size_t line = text.rfind('\n', at) + 1;
   const std::size_t url = text.find("://", line);  // What follows may be a password.
   at = std::min(at, url);
   const std::size_t begin = std::max(line, at - std::min(at, reach));
-  std::string shown = text.substr(begin, std::min({text.find_first_of("\r\n", begin), at + reach, url}) - begin);
-  shown.erase(0, shown.find_first_not_of(" \t"));
-  std::ranges::replace_if(
-      shown, [](unsigned char byte) { return std::isprint(byte) == 0; }, '?');
-  return shown;
+  return printable(trimmed(text.substr(begin, std::min({text.find_first_of("\r\n", begin), at + reach, url}) - begin)));
 }
 
 }  // namespace
 
 ConfigFile::ConfigFile(std::filesystem::path file) : file_(std::move(file)) {
-  parse(read_text(file_));
+  const std::string text = read_text_file(file_, wanted, max_mebibytes);
+  if (trimmed(text, " \t\r\n").empty()) throw InputError({file_}, fmt::format("is empty; give {}", wanted));
+  parse(text);
   if (!object_.is_object())
-    throw InputError({file_}, fmt::format("holds a JSON {}; {}", object_.type_name(), start_afresh));
+    throw InputError({file_}, fmt::format("holds a JSON {}; give {}", object_.type_name(), wanted));
   if (object_.contains("format") || object_.contains("config")) descend_into_summary();
   object_.erase("$schema");
 }
@@ -70,7 +56,7 @@ void ConfigFile::parse(const std::string& text) {
   std::vector<std::string> keys;  // The dotted key at each depth.
   int open_arrays = 0;            // Objects in an array repeat their keys, and are never settings.
   const auto note_key = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-    if (depth > max_depth) throw InputError(here(), fmt::format("is nested too deeply; {}", start_afresh));
+    if (depth > max_depth) throw InputError(here(), fmt::format("is nested too deeply; give {}", wanted));
     open_arrays += int{event == Json::parse_event_t::array_start} - int{event == Json::parse_event_t::array_end};
     if (event != Json::parse_event_t::key || open_arrays > 0) return true;
     keys.resize(depth - 1);
@@ -85,7 +71,7 @@ void ConfigFile::parse(const std::string& text) {
   } catch (const Json::exception& error) {
     throw InputError(here(), fmt::format("`{}`{} is not valid JSON ({}); write UTF-8, with finite numbers, text in "
                                          "double quotes, and commas only between items",
-                                         excerpt(text, last_read()),
+                                         text_around(text, last_read()),
                                          keys.empty() ? "" : ", at or after " + keys.back() + ",", cause_of(error)));
   }
 }
@@ -96,7 +82,7 @@ void ConfigFile::descend_into_summary() {
                                                      "a newer myriad, or give the summary's \"config\" object alone",
                                                      format.dump(), summary_format));
   if (!object_["config"].is_object())
-    throw InputError({file_}, fmt::format("is a summary with no \"config\" object; {}", start_afresh));
+    throw InputError({file_}, fmt::format("is a summary with no \"config\" object; give {}", wanted));
   object_ = Json(object_["config"]);
   prefix_ = "config.";
 }

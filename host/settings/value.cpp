@@ -4,10 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
+#include "formats/text.hpp"
 #include "settings/credentials.hpp"
 
 namespace myriad {
@@ -25,17 +25,9 @@ auto match(const Setting::Value& value, Cases... cases) {
   return std::visit(Overloads{cases...}, value);
 }
 
-std::string_view trimmed(std::string_view text, std::string_view front = " +", std::string_view back = " ") {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(front)));
-  return text.substr(0, text.find_last_not_of(back) + 1);
-}
-
 template <class Number>
 std::optional<Number> parse_number(std::string_view text) {
-  text = trimmed(text);
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+  return to_number<Number>(trimmed(text));
 }
 
 template <class Integer>
@@ -78,7 +70,7 @@ std::optional<Addresses> parse_addresses(std::string_view text) {
     // A URL may hold commas of its own.
     const std::size_t equals = text.find('=', begin);
     for (end = equals; end < text.size() && !(text[end] == ',' && starts_entry(end + 1));) ++end;
-    const auto part = [&](std::size_t from, std::size_t to) { return trimmed(text.substr(from, to - from), " "); };
+    const auto part = [&](std::size_t from, std::size_t to) { return trimmed(text.substr(from, to - from)); };
     if (!addresses.emplace(part(begin, equals), part(equals + 1, end)).second) return std::nullopt;
   }
   return addresses;

@@ -137,12 +137,12 @@ TEST_F(SettingsTest, AKeyGivenTwiceIsRefusedWithBothLines) {
 
 TEST_F(SettingsTest, AMissingEmptyOrMalformedFileIsRefused) {
   EXPECT_THAT([&] { settings.load(scratch / "none.json"); }, is_refused_with("none.json", "No such file"));
-  EXPECT_THAT([&] { settings.load(scratch.path()); }, is_refused_with("directory"));
+  EXPECT_THAT([&] { settings.load(scratch.path()); }, is_refused_with("is a folder"));
   EXPECT_THAT(loading(" \n"), is_refused_with("c.json", "empty"));
   EXPECT_THAT(loading("[1]"), is_refused_with("c.json", "array"));
   EXPECT_THAT(loading("{\n\"seed\": 1,\n}"), is_refused_with("c.json:3:", "not valid JSON"));
   EXPECT_THAT(loading("\n\n" + std::string(100'000, '[')), is_refused_with("c.json:3:", "deeply"));
-  EXPECT_THAT(loading(std::string(2'000'000, 'x')), is_refused_with("too large"));
+  EXPECT_THAT(loading(std::string(2'000'000, 'x')), is_refused_with("over the limit of 1 MiB"));
   EXPECT_THAT(loading(std::string("\n\0{}", 4)), is_refused_with("c.json:2:"));
   const std::string whole = R"({"sensor": {"sigma": 0.5}, "sweep": [1, "2k"]})";
   for (std::size_t size = 1; size < whole.size(); ++size)
