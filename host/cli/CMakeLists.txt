@@ -13,3 +13,5 @@ set_property(SOURCE command_line.cpp flags.cpp PROPERTY COMPILE_OPTIONS -O0)
 
 add_executable(myriad main.cpp)
 target_link_libraries(myriad PRIVATE myriad_cli)
+# Or the shared libraries would call our copies of their templates, some of which are not optimised.
+target_link_options(myriad PRIVATE LINKER:--exclude-libs,ALL)

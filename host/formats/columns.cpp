@@ -72,7 +72,8 @@ class GroupingWatch {
   explicit GroupingWatch(char mark) : mark_(mark) {}
 
   void see(std::string_view cell, const Place& place) {
-    const std::string_view number = cell.substr(std::min(cell.size(), cell.find_first_not_of("+-")));
+    if (is_decimal_) return;
+    const std::string_view number = trimmed(cell, "+-");
     const std::size_t at = number.find(mark_);
     if (at == std::string_view::npos) {
       const bool is_hundreds = number.size() == 3 && number.find_first_not_of(digits) == number.npos;
@@ -151,8 +152,9 @@ Columns read_columns(const std::filesystem::path& file, const std::vector<Column
                        "has fewer cells than the header; complete the row, or take the line breaks out of its cells");
     for (std::size_t k = 0; k < wanted.size(); ++k) {
       const std::string_view cell = sheet.text(taken[k]);
-      const auto word = wanted[k].words.find(lower_case(cell));
-      values.push_back(word == wanted[k].words.end() ? sheet.number(taken[k]) : word->second);
+      const auto& words = wanted[k].words;
+      const auto word = words.empty() ? words.end() : words.find(lower_case(cell));
+      values.push_back(word == words.end() ? sheet.number(taken[k]) : word->second);
       commas.see(cell, sheet.place());
       points.see(cell, sheet.place());
     }

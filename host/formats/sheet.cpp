@@ -57,7 +57,9 @@ void Sheet::split(std::string_view line) {
         throw InputError(place_, fmt::format("has over {} columns; remove those that are not needed", max_columns));
       cells_.emplace_back();
     } else if (line[i] != '"') {
-      cells_.back() += line[i];
+      const std::size_t first = i;
+      while (i + 1 < line.size() && line[i + 1] != separator_ && line[i + 1] != '"') ++i;
+      cells_.back() += line.substr(first, i + 1 - first);
     } else if (quoted && line.substr(i).starts_with("\"\"")) {
       cells_.back() += line[++i];
     } else {
@@ -66,12 +68,7 @@ void Sheet::split(std::string_view line) {
   }
 }
 
-std::string_view Sheet::text(std::size_t column) const {
-  if (column >= size()) return {};
-  std::string_view cell = cells_[column];
-  cell.remove_prefix(std::min(cell.find_first_not_of(" \t"), cell.size()));
-  return cell.substr(0, cell.find_last_not_of(" \t") + 1);
-}
+std::string_view Sheet::text(std::size_t column) const { return column < size() ? trimmed(cells_[column]) : ""; }
 
 std::optional<std::size_t> Sheet::find(std::string_view title) const {
   for (std::size_t column = 0; column < size(); ++column) {
@@ -81,11 +78,13 @@ std::optional<std::size_t> Sheet::find(std::string_view title) const {
 }
 
 double Sheet::number(std::size_t column) const {
+  constexpr double largest = 1e12;
+  if (const auto plain = to_number(text(column)); plain && std::abs(*plain) <= largest) return *plain;
   std::string cell = lower_case(text(column));
   if (cell.empty() || cell == "na" || cell == "n/a" || cell == "#n/a" || cell == "null") return std::nan("");
   if (separator_ != ',') std::replace(cell.begin(), cell.end(), ',', '.');
   const auto number = to_number(cell);
-  if (!number || std::abs(*number) > 1e12) {
+  if (!number || std::abs(*number) > largest) {
     throw InputError(
         place_,
         fmt::format("column {} is {}; give a plain number, with no unit or thousands separator, or leave it empty",
@@ -96,9 +95,11 @@ double Sheet::number(std::size_t column) const {
 
 std::string csv_cell(const std::string& text) {
   // A spreadsheet would run a cell that starts like a formula.
-  std::string cell = text.find_first_of("=+-@") == 0 && !to_number(text) ? "'" : "";
-  for (const char c : text) cell += c == '"' ? "\"\"" : std::string(1, c);
-  return text.find_first_of(",\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
+  std::string cell = text.substr(0, 1).find_first_of("=+-@") == 0 && !to_number(text) ? "'" : "";
+  if (std::ranges::none_of(text, [](char c) { return c == ',' || c == '"' || c == '\r' || c == '\n'; }))
+    return cell + text;
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return '"' + cell + '"';
 }
 
 }  // namespace myriad

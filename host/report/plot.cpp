@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <functional>
 #include <set>
 
 #include "report/region.hpp"
@@ -49,28 +49,35 @@ Frame frame_of(const Plot& plot, double top) {
   return {Scale(xs, plot.x.log), y, margin + line_height + letters * letter_width + 4, top};
 }
 
-/// Of the points in each column of pixels, keeps the highest, the lowest and one gap.
-std::vector<Point> thinned(const std::vector<Point>& pixels) {
-  if (pixels.size() <= 2 * width) return pixels;
-  std::map<int, std::size_t> highest, lowest, gaps;
-  int column = 0;
-  for (std::size_t i = 0; i < pixels.size(); ++i) {
-    if (!is_finite(pixels[i])) {
-      gaps[column] = i;
+/// The column of the picture that holds a pixel.
+std::size_t column_of(double x) { return static_cast<std::size_t>(std::clamp(x, 0.0, width)); }
+
+/// A series in pixels. Of a long one's points in each column, only the highest, the lowest and one gap are kept.
+std::vector<Point> pixels_of(const std::vector<Point>& points, const Frame& frame) {
+  const auto pixel_at = [&](std::size_t i) { return Point{frame.column(points[i].x), frame.row(points[i].y)}; };
+  constexpr std::size_t none = -1;
+  struct Column {
+    std::size_t highest = none, lowest = none, gap = none;
+    double top = HUGE_VAL, bottom = -HUGE_VAL;
+  };
+  std::vector<Column> columns(width + 1);
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0, last = 0; i < points.size(); ++i) {
+    if (points.size() <= 2 * width) kept.push_back(i);
+    const Point pixel = pixel_at(i);
+    if (!is_finite(pixel)) {
+      columns[last].gap = i;
       continue;
     }
-    column = static_cast<int>(pixels[i].x);
-    if (auto& top = highest.try_emplace(column, i).first->second; pixels[i].y < pixels[top].y) top = i;
-    if (auto& bottom = lowest.try_emplace(column, i).first->second; pixels[i].y > pixels[bottom].y) bottom = i;
+    Column& column = columns[last = column_of(pixel.x)];
+    if (pixel.y < column.top) column.top = pixel.y, column.highest = i;
+    if (pixel.y > column.bottom) column.bottom = pixel.y, column.lowest = i;
   }
-  std::set<std::size_t> indices;
-  for (const auto* chosen : {&highest, &lowest, &gaps}) {
-    for (const auto& entry : *chosen) indices.insert(entry.second);
-  }
-  std::vector<Point> kept;
-  kept.reserve(indices.size());
-  for (const std::size_t i : indices) kept.push_back(pixels[i]);
-  return kept;
+  for (const Column& column : columns) kept.insert(kept.end(), {column.highest, column.lowest, column.gap});
+  std::vector<Point> pixels;
+  for (const std::size_t i : std::set(kept.begin(), kept.end()))
+    if (i != none) pixels.push_back(pixel_at(i));
+  return pixels;
 }
 
 /// The pens that draw a series, one over the other.
@@ -87,9 +94,7 @@ std::vector<svg::Pen> pens_of(const Plot& plot, std::size_t index) {
 }
 
 std::string draw_series(const Plot& plot, std::size_t index, const Frame& frame) {
-  std::vector<Point> pixels = plot.series[index].points;
-  for (Point& point : pixels) point = {frame.column(point.x), frame.row(point.y)};
-  pixels = thinned(pixels);
+  const std::vector<Point> pixels = pixels_of(plot.series[index].points, frame);
   std::string marks;
   for (const svg::Pen& pen : pens_of(plot, index)) marks += svg::path(pixels, pen);
   return marks;
@@ -98,16 +103,17 @@ std::string draw_series(const Plot& plot, std::size_t index, const Frame& frame)
 /// In each column of pixels, the band is as wide as it gets there.
 std::string draw_band(const Plot& plot, std::size_t index, const Frame& frame) {
   const Plot::Series& series = plot.series[index];
-  std::map<long, Region> columns;
+  std::vector<Region> columns(width + 1);
   for (std::size_t i = 0; i < series.margins.size(); ++i) {
     for (const double side : {-series.margins[i], series.margins[i]}) {
       const Point pixel{frame.column(series.points[i].x), frame.row(series.points[i].y + side)};
-      if (is_finite(pixel)) columns[std::lround(pixel.x)].hold(pixel);
+      if (is_finite(pixel)) columns[column_of(pixel.x + 0.5)].hold(pixel);
     }
   }
+  std::erase_if(columns, std::mem_fn(&Region::empty));
   if (columns.empty()) return "";
   std::string upper, lower;
-  for (const auto& [column, reach] : columns) {
+  for (const Region& reach : columns) {
     upper += fmt::format("{:.1f},{:.1f} ", reach.centre().x, reach.low.y);
     lower.insert(0, fmt::format("{:.1f},{:.1f} ", reach.centre().x, reach.high.y));
   }

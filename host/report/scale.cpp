@@ -24,12 +24,13 @@ std::vector<double> even_ticks(double low, double high) {
 
 }  // namespace
 
-Scale::Scale(std::span<const double> values, bool log) : log_(log), low_(nothing), high_(nothing) {
+Scale::Scale(std::span<const double> values, bool log) : log_(log), low_(HUGE_VAL), high_(-HUGE_VAL) {
   for (const double value : values) {
-    low_ = std::fmin(low_, linear(value));
-    high_ = std::fmax(high_, linear(value));
+    const double at = linear(value);  // NaN fails both tests.
+    if (at < low_) low_ = at;
+    if (at > high_) high_ = at;
   }
-  if (std::isnan(low_)) low_ = 0, high_ = 1;
+  if (low_ > high_) low_ = 0, high_ = 1;
 
   const bool from_zero = !log && low_ >= 0 && low_ <= high_ / 2;
   const bool constant = high_ - low_ <= 1e-9 * std::abs(high_) + tiny;

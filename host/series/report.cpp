@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "formats/sheet.hpp"
+#include "formats/text.hpp"
 #include "myriad/models/warehouse.hpp"
 #include "report/ellipse.hpp"
 #include "report/map_figure.hpp"
@@ -30,6 +31,7 @@ class Charts {
 
   Plot::Series series(std::string name, const Eigen::VectorXd& values, Plot::Marks marks = Plot::Marks::line) const {
     Plot::Series series{std::move(name), {}, marks};
+    series.points.reserve(values.size());
     for (Eigen::Index row = 0; row < values.size(); ++row) series.points.push_back({times_[row], values[row]});
     return series;
   }
@@ -57,7 +59,8 @@ std::vector<Figure> plots(const Run& run) {
   };
   std::vector<Figure> figures;
   for (Eigen::Index field = 0; field < std::ssize(run.fields); ++field) {
-    std::vector<Plot::Series> series{charts.band("filtered", run.filtered, field)};
+    std::vector<Plot::Series> series;
+    series.push_back(charts.band("filtered", run.filtered, field));
     if (run.smoothed.mean.size() > 0) series.push_back(charts.band("smoothed", run.smoothed, field));
     for (const auto& [column, direct] : run.direct_readings) {
       if (direct.field != field) continue;
@@ -121,7 +124,9 @@ std::vector<Layer> shaded_cells(const Eigen::MatrixXd& cells) {
 
 Figure belief_on_map(const Run& run, const Snapshot& snapshot) {
   Layer path{{}, {palette::orange, 1.5}}, beacons{{}, {palette::green, 6, svg::Stroke::dots}};
-  for (Eigen::Index row = 0; row <= snapshot.row; ++row)
+  constexpr Eigen::Index most_corners = 2000;
+  const Eigen::Index stride = 1 + snapshot.row / most_corners;
+  for (Eigen::Index row = snapshot.row % stride; row <= snapshot.row; row += stride)
     path.points.push_back(on_map(run.filtered.mean(row, 0), run.filtered.mean(row, 1)));
   for (int id = 0; id < warehouse::beacons; ++id)
     beacons.points.push_back(on_map(warehouse::beacon(id).x, warehouse::beacon(id).y));
@@ -158,13 +163,16 @@ void write_estimates(std::ostream& out, const Run& run) {
         out << ',' << csv_cell(fmt::format("{}{}{}", group.first, kind, field));
   }
   out << ",log_evidence\n";
+  std::string line;
+  const auto add = [&](double value) { append_number(line += ',', value, std::chars_format::general, 12); };
   for (Eigen::Index row = 0; row < run.steps.size(); ++row) {
-    out << csv_cell(run.steps.table.labels[row]);
+    line.assign(csv_cell(run.steps.table.labels[row]));
     for (const auto& group : groups) {
       for (const auto* values : {&group.second->mean, &group.second->sd})
-        for (const double value : values->row(row)) out << fmt::format(",{:.12g}", value);
+        for (const double value : values->row(row)) add(value);
     }
-    out << fmt::format(",{:.12g}\n", run.log_evidence[row]);
+    add(run.log_evidence[row]);
+    out << (line += '\n');
   }
 }
 
