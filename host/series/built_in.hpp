@@ -37,6 +37,9 @@ class BuiltIn {
   /// The filter of `options.method`, at the prior.
   virtual std::unique_ptr<AnyFilter> start(const GridSettings& grid) const = 0;
 
+  /// Sees each row as it is filtered, and returns a warning if the rows so far look wrong.
+  virtual std::optional<std::string_view> doubt(const Eigen::VectorXd& /*readings*/) { return {}; }
+
   /// Follows each row of a whole series.
   virtual void look(const Filter& /*filter*/, Eigen::Index /*row*/, Run& /*run*/) const {}
 

@@ -88,6 +88,7 @@ void Filter::take(const VectorXd& readings, const VectorXd& control) {
               "nothing in the belief explains these readings, so they are passed over, and the log evidence is "
               "minus infinity; check them against the model");
   }
+  if (const auto doubt = model_->doubt(readings)) warn_once(row, *doubt);
   if (belief_.ess) check_particles(row);
   if (!grid_.axes.empty()) check_grid(row);
 }

@@ -52,15 +52,19 @@ class Volatility final : public BuiltIn {
   }
 
   void prepare(Run& run, const Progress& /*progress*/) override {
+    if (!options.volatility.from_prices) return;
     Steps& steps = run.steps;
-    if (options.volatility.from_prices) {
-      if (steps.size() == 1)
-        throw InputError({steps.table.file}, "has one price, and a return takes two; give more rows");
-      steps.drop_first();
-      steps.reading_titles[0].insert(0, "return of ");
-    }
-    if (steps.size() >= 30 && (steps.readings().array() > 0).all())
-      run.warnings.emplace_back("every return is above 0; if they are prices, set volatility.input to prices");
+    if (steps.size() == 1)
+      throw InputError({steps.table.file}, "has one price, and a return takes two; give more rows");
+    steps.drop_first();
+    steps.reading_titles[0].insert(0, "return of ");
+  }
+
+  std::optional<std::string_view> doubt(const VectorXd& readings) override {
+    constexpr int too_many = 30;
+    has_fallen_ = has_fallen_ || readings[0] <= 0;
+    if (has_fallen_ || std::isnan(readings[0]) || ++rises_ != too_many) return {};
+    return "every return is above 0 so far; if they are prices, set volatility.input to prices";
   }
 
   GridLayout grid_layout(const Steps* /*steps*/) const override {
@@ -80,6 +84,8 @@ class Volatility final : public BuiltIn {
 
  private:
   std::optional<double> log_price_;
+  int rises_ = 0;
+  bool has_fallen_ = false;
 };
 
 }  // namespace

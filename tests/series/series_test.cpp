@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "myriad/models/warehouse.hpp"
+#include "series/filter.hpp"
 #include "series/report.hpp"
 #include "simulation/dice.hpp"
 #include "support/files.hpp"
@@ -373,6 +374,24 @@ TEST(Outputs, KeepAUsersTextAsText) {
   add_report(page, run);
   EXPECT_THAT(page.html(),
               testing::AllOf(HasSubstr("&lt;i&gt;"), HasSubstr("<polygon"), testing::Not(HasSubstr("<i>"))));
+}
+
+TEST(Series, WarnsOfPricesThatAreTakenForReturnsWholeOrStepByStep) {
+  Options options;
+  options.model = ModelName::volatility;
+  options.engine.particles = 1000;
+  Filter prices(options), returns(options);
+  std::string csv = "gbp_per_usd\n";
+  for (int day = 0; day < 40; ++day) {
+    prices.step(Eigen::VectorXd::Constant(1, 0.6), {});
+    returns.step(Eigen::VectorXd::Constant(1, day == 7 ? -0.6 : 0.6), {});
+    csv += "0.6\n";
+  }
+  const auto is_doubted = ElementsAre(HasSubstr("every return is above 0"));
+  EXPECT_THAT(prices.warnings(), is_doubted);
+  EXPECT_THAT(returns.warnings(), IsEmpty());
+  EXPECT_THAT(run_on(csv, "volatility", {"volatility.input=returns", "volatility.scale=1", "particles=1000"}).warnings,
+              is_doubted);
 }
 
 }  // namespace
