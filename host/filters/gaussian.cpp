@@ -1,5 +1,6 @@
 #include "myriad/filters/gaussian.hpp"
 
+#include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
 #include <algorithm>
@@ -11,11 +12,12 @@ namespace {
 using Eigen::Index, Eigen::MatrixXd, Eigen::VectorXd;
 using Qr = Eigen::ColPivHouseholderQR<MatrixXd>;
 
-/// One place for the product, so that it is compiled once.
+// One place for each product, so that it is compiled once.
 MatrixXd times(const MatrixXd& a, const MatrixXd& b) { return a * b; }
-MatrixXd outer(const MatrixXd& a) { return times(a, a.transpose()); }
+MatrixXd times_transpose(const MatrixXd& a, const MatrixXd& b) { return a * b.transpose(); }
+MatrixXd outer(const MatrixXd& a) { return times_transpose(a, a); }
 MatrixXd carried(const MatrixXd& map, const MatrixXd& covariance) {
-  const MatrixXd result = times(times(map, covariance), map.transpose());
+  const MatrixXd result = times_transpose(times(map, covariance), map);
   return (result + result.transpose()) / 2;
 }
 
@@ -80,12 +82,18 @@ MatrixXd inverse_of(const MatrixXd& covariance) { return outer(Spectrum(covarian
 
 // One factor at a time: the inverse itself would lose the digits of the wide directions.
 MatrixXd divide(const MatrixXd& matrix, const MatrixXd& covariance) {
+  // Cholesky's factors are far quicker, and as good unless some field nearly follows from the others.
+  if (const Eigen::LLT<MatrixXd> factors(covariance);
+      factors.info() == Eigen::Success &&
+      (factors.matrixLLT().diagonal().array().square() > 1e-4 * covariance.diagonal().array()).all()) {
+    return factors.solve(matrix.transpose()).transpose();
+  }
   const MatrixXd whitening = Spectrum(covariance).whitening();
-  return times(times(matrix, whitening.transpose()), whitening);
+  return times(times_transpose(matrix, whitening), whitening);
 }
 
 BackLink link_back(const Gaussian& belief, const VectorXd& predicted, const MatrixXd& slope, const MatrixXd& noise) {
-  const MatrixXd cross = times(belief.covariance, slope.transpose());
+  const MatrixXd cross = times_transpose(belief.covariance, slope);
   const MatrixXd gain = divide(cross, times(slope, cross) + noise);
   const MatrixXd rest = MatrixXd::Identity(slope.rows(), slope.rows()) - times(gain, slope);
   return {{belief.mean, carried(rest, belief.covariance) + carried(gain, noise)}, predicted, gain};
@@ -140,7 +148,7 @@ void InformationForm::set_root(const MatrixXd& root) {
   }
   const VectorXd scale = root.colwise().norm().cwiseInverse(), units = units_.cwiseProduct(scale);
   const MatrixXd scaled = root * scale.asDiagonal();
-  if (!(units.minCoeff() > 1e-140 && Basis(scaled).pivots.minCoeff() > 1e-10)) {
+  if (!(units.minCoeff() > 1e-140 && Qr(scaled).matrixQR().diagonal().cwiseAbs().minCoeff() > 1e-10)) {
     throw InputError("part of the state has become exact, which is infinite information; use the Kalman filter");
   }
   root_ = scaled;
@@ -208,7 +216,9 @@ double InformationForm::update(double miss, const VectorXd& slope, double varian
   }
   const double total = weights.squaredNorm() + variance;
   mean += units_.cwiseProduct(times(factor, weights)) * (miss / total);
-  set_root(times(Basis(stacked).vectors.leftCols(known).transpose(), stacked));
+  const Qr qr(stacked);
+  const MatrixXd triangle = qr.matrixQR().topRows(known).triangularView<Eigen::Upper>();
+  set_root(triangle * qr.colsPermutation().transpose());
   return log_density_of(miss, total);
 }
 

@@ -1,4 +1,4 @@
-myriad_add_tests(filters SOURCES linear_test.cpp model_test.cpp LIBRARIES myriad_filters)
+myriad_add_tests(filters SOURCES learning_test.cpp linear_test.cpp model_test.cpp LIBRARIES myriad_filters)
 # The filters are templates, and the linker would take the tests' unoptimised copies for the library too.
 target_compile_options(test_filters PRIVATE -Og)
 

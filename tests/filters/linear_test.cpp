@@ -1,46 +1,15 @@
-// The filters, their smoothers and learning, on linear systems with known answers.
+// The filters and their smoothers, on linear systems with known answers.
 #include <gtest/gtest.h>
 
-#include <fstream>
-
-#include "myriad/gaussian_filters.hpp"
+#include "filters/linear_systems.hpp"
 #include "myriad/grid_filter.hpp"
-#include "myriad/learning.hpp"
-#include "simulation/dice.hpp"
-#include "support/files.hpp"
 
 namespace myriad::test {
 namespace {
 
-using Eigen::MatrixXd, Eigen::VectorXd;
-using Series = std::vector<SeriesStep>;
-using Path = std::vector<filters::EstimateOf<LinearSystem>>;
-
-VectorXd one(double x) { return VectorXd::Constant(1, x); }
-VectorXd two(double x, double y) { return Eigen::Vector2d(x, y); }
-MatrixXd eye(int size, double scale = 1) { return scale * MatrixXd::Identity(size, size); }
-MatrixXd times(const MatrixXd& a, const MatrixXd& b) { return a.lazyProduct(b); }
-double gap(const MatrixXd& a, const MatrixXd& b) { return (a - b).cwiseAbs().maxCoeff<Eigen::PropagateNaN>(); }
-
-MatrixXd normals(Dice& dice, int rows, int columns = 1, double sd = 1) {
-  return MatrixXd::NullaryExpr(rows, columns, [&] { return dice.normal(sd); });
-}
-
-Path smooth(auto filter, const Series& series) {
-  filter.remember();
-  filter.update(series.front().measurement);
-  for (std::size_t k = 1; k < series.size(); ++k) filter.advance(series[k].control, series[k].measurement);
-  return filter.smoothed();
-}
-
 std::vector<Path> smooth_with_each(const LinearSystem& system, const Series& series) {
   return {smooth(KalmanFilter(system), series), smooth(ExtendedKalmanFilter(system), series),
           smooth(InformationFilter(system), series)};
-}
-
-/// x' = x + u + N(0, q), z = x + N(0, r).
-LinearSystem walk(double mean, double variance, double q, double r) {
-  return {one(mean), one(variance), one(1), one(1), {}, one(q), one(1), {}, one(r)};
 }
 
 // Published figures are rounded, so each is met within half a unit of its last digit.
@@ -66,8 +35,6 @@ TEST(GaussianFilters, SmoothAsLeastSquaresDo) {
     EXPECT_NEAR(path[1].mean[0], 22.0 / 3, 1e-12);
   }
 }
-
-LinearSystem gps() { return {two(10, 6), eye(2, 0.25), eye(2), eye(2), {}, eye(2, 4), eye(2, 100), {}, eye(2, 900)}; }
 
 TEST(GaussianFilters, MatchTheWarehousePath) {
   Series series;
@@ -102,15 +69,6 @@ TEST(InformationFilter, GivesTheFirstRowOfTheSquareRootSystem) {
   EXPECT_LT(gap(diagonal * (link.mean - times(link.gain, link.predicted)), two(39.3312, 24.0585)), 5e-5);
 }
 
-Series nile() {
-  std::ifstream file(data / "series/nile.csv");
-  Series series;
-  std::string line;
-  std::getline(file, line);
-  while (std::getline(file, line)) series.push_back({one(0), one(std::stod(line.substr(line.find(',') + 1)))});
-  return series;
-}
-
 void expect_belief(const Path::value_type& estimate, double mean, double variance) {
   EXPECT_NEAR(estimate.mean[0], mean, 5e-5);
   EXPECT_NEAR(estimate.covariance(0, 0), variance, 5e-5);
@@ -135,62 +93,6 @@ TEST(Filters, MatchTheNile) {
   expect_belief(path.front(), 1111.6683, 4032.1579);
   expect_belief(path.back(), 798.3703, 4032.1579);
   EXPECT_NEAR(path.back().log_evidence, -632.545625, 5e-7);
-}
-
-LearntSystem learn_nile(const LearningSettings& settings) {
-  return learn(walk(1000, 100000, 10000, 10000), {.process_noise = true, .reading_noise = true}, nile(), settings);
-}
-VectorXd variances(const LearntSystem& learnt) {
-  return two(learnt.system.reading_noise(0, 0), learnt.system.process_noise(0, 0));
-}
-
-TEST(Learning, MatchesTheFirstRoundsOnTheNile) {
-  SKIP_WITHOUT_DATA();
-  EXPECT_LT(gap(variances(learn_nile({.rounds = 1})), two(9749.3837, 8765.0858)), 5e-5);
-  EXPECT_LT(gap(variances(learn_nile({.rounds = 10})), two(11719.8736, 4713.5525)), 5e-5);
-}
-
-TEST(Learning, FindsThePeakOfTheNilesWholeRecording) {
-  SKIP_WITHOUT_DATA();
-  const LearntSystem learnt = learn_nile({.rounds = 500, .tolerance = 0});
-  EXPECT_LT(gap(variances(learnt), two(15114.97, 1456.82)), 0.01);
-  EXPECT_NEAR(learnt.log_evidence.back(), -639.300677, 5e-7);
-  EXPECT_LT(gap(variances(learn_nile({.rounds = 600, .tolerance = 0, .diffuse = true})), two(15098.52, 1469.18)), 0.01);
-}
-
-LinearSystem random_system(Dice& dice, int size, int readings) {
-  const auto covariance = [&](int rows) -> MatrixXd {
-    const MatrixXd root = normals(dice, rows, rows, 0.4);
-    return times(root, root.transpose()) + eye(rows, 0.5);
-  };
-  return {
-      normals(dice, size),         covariance(size), normals(dice, size, size, 0.4),     normals(dice, size, 1, 0.3),
-      normals(dice, size, 1, 0.3), covariance(size), normals(dice, readings, size, 0.5), normals(dice, readings),
-      covariance(readings)};
-}
-
-struct Simulated {
-  Series series;
-  std::vector<VectorXd> states;
-};
-
-Simulated simulate(Dice& dice, const LinearSystem& given, int steps, double missing, double control_sd = 1) {
-  const LinearSystem system = checked(given);
-  const auto draw = [&](const MatrixXd& covariance) {
-    return times(filters::square_root(covariance), normals(dice, covariance.rows()));
-  };
-  Simulated run;
-  VectorXd x = system.start_mean + draw(system.start_covariance);
-  for (int k = 0; k < steps; ++k) {
-    const VectorXd u = normals(dice, system.control.cols(), 1, control_sd);
-    if (k > 0)
-      x = times(system.transition, x) + times(system.control, u) + system.state_offset + draw(system.process_noise);
-    VectorXd z = times(system.sensor, x) + system.reading_offset + draw(system.reading_noise);
-    for (double& reading : z) reading = dice.chance(missing) ? NAN : reading;
-    run.series.push_back({u, z});
-    run.states.push_back(x);
-  }
-  return run;
 }
 
 /// The textbook answer: all states and readings as one Gaussian, conditioned on one reading after another.
@@ -351,82 +253,6 @@ TEST(LinearSystem, IsRefusedByMember) {
   EXPECT_THAT([&] { filter.update(one(1)); }, is_refused_with("measurement has 1"));
   EXPECT_THAT([&] { filter.update(two(1, HUGE_VAL)); }, is_refused_with("reading 2 is infinite"));
   EXPECT_THAT([] { GridFilter(gps(), {{{0, 20, 2000}, {0, 20, 2000}}}); }, is_refused_with("too fine"));
-}
-
-double pooled_sd(const MatrixXd& covariance) { return std::sqrt(covariance.diagonal().mean()); }
-
-// The three problems of Dellaert and Hutchinson, section 4.6, each within five standard errors of the truth.
-TEST(Learning, FindsSensorsAndMotionFromKnownStates) {
-  Dice dice(1);
-  for (const MatrixXd& sensor : {MatrixXd{{100.0}}, MatrixXd{{10, 20}, {30, 40}, {50, 60}}}) {
-    const int size = sensor.cols(), count = sensor.rows();
-    Simulated run;
-    for (int k = 0; k < 200; ++k) {
-      const double x = dice.uniform(0, 100);
-      run.states.emplace_back(two(x, dice.uniform(0, 50)).head(size));
-      run.series.push_back({{}, times(sensor, run.states.back()) + normals(dice, count, 1, 30)});
-    }
-    const LinearSystem guess{run.states[0], eye(size), eye(size), {}, {}, eye(size), 0 * sensor, {}, eye(count)};
-    const LinearSystem learnt =
-        learn_from_states(guess, {.sensor = true, .reading_noise = true}, run.series, run.states);
-    EXPECT_LT(gap(learnt.sensor, sensor), 5 * (size == 1 ? 0.037 : 0.111));
-    EXPECT_NEAR(pooled_sd(learnt.reading_noise), 30, 5 * (size == 1 ? 1.5 : 0.87));
-  }
-  const Simulated run = simulate(dice, gps(), 501, 0, 5);
-  LinearSystem guess = gps();
-  guess.transition = guess.control = guess.process_noise = eye(2, 0);
-  const Unknowns motion{.transition = true, .control = true, .process_noise = true};
-  const LinearSystem learnt = learn_from_states(guess, motion, run.series, run.states);
-  EXPECT_LT(gap(learnt.transition, eye(2)), 0.02);
-  EXPECT_LT(gap(learnt.control, eye(2)), 5 * 2 / (5 * std::sqrt(500)));
-  EXPECT_NEAR(pooled_sd(learnt.process_noise), 2, 5 * 0.045);
-  EXPECT_EQ(learnt.sensor, guess.sensor);
-
-  EXPECT_THAT(
-      [&] {
-        learn_from_states(guess, motion, {run.series[0], run.series[1]}, {run.states[0], run.states[1]});
-      },
-      is_refused_with("too short", "motion"));
-  EXPECT_THAT([&] { learn_from_states(guess, motion, run.series, {}); }, is_refused_with("a state", "501 steps"));
-  EXPECT_THAT([&] { learn(guess, motion, {{{}, one(1)}}); }, is_refused_with("step 1", "2 readings"));
-  EXPECT_THAT([&] { learn(guess, motion, {}); }, is_refused_with("empty"));
-}
-
-TEST(Learning, RaisesTheEvidenceInEveryRound) {
-  for (int seed = 0; seed < 3; ++seed) {
-    Dice dice(seed);
-    const Series series = simulate(dice, random_system(dice, 2, 3), 40, 0.25).series;
-    const Unknowns all{true, true, true, true, true, true, true, true};
-    const auto evidence = learn(random_system(dice, 2, 3), all, series, {.rounds = 8}).log_evidence;
-    EXPECT_EQ(evidence.size(), 9);
-    EXPECT_TRUE(std::ranges::is_sorted(evidence));
-  }
-}
-
-TEST(Learning, EndsOnAPeakOfAWholeRecordingWithGaps) {
-  Dice dice(4);
-  const LinearSystem truth = random_system(dice, 2, 3);
-  const Series series = simulate(dice, truth, 150, 0.25).series;
-  const auto peak_of = [&](const Unknowns& unknowns, std::initializer_list<MatrixXd LinearSystem::*> members) {
-    const LearntSystem learnt = learn(truth, unknowns, series, {.rounds = 5000});
-    EXPECT_TRUE(learnt.converged);
-    for (int trial = 0; trial < 20; ++trial) {
-      for (const auto member : members) {
-        LinearSystem nudged = learnt.system;
-        MatrixXd& matrix = nudged.*member;
-        MatrixXd nudge = normals(dice, matrix.rows(), matrix.cols(), 1e-3);
-        if (member == &LinearSystem::process_noise || member == &LinearSystem::reading_noise) {
-          nudge += nudge.transpose().eval();
-        }
-        matrix += nudge;
-        EXPECT_LT(smooth(KalmanFilter(nudged), series).back().log_evidence, learnt.log_evidence.back());
-      }
-    }
-  };
-  peak_of({.transition = true, .control = true, .state_offset = true, .process_noise = true},
-          {&LinearSystem::transition, &LinearSystem::control, &LinearSystem::process_noise});
-  peak_of({.sensor = true, .reading_offset = true, .reading_noise = true},
-          {&LinearSystem::sensor, &LinearSystem::reading_noise});
 }
 
 }  // namespace
