@@ -151,7 +151,8 @@ void write_carmen(std::ostream& out, const LogEntry& entry) {
   std::string line = fmt::format("ROBOTLASER1 0 {:.9f} {:.9f} {:.9f} {:.3f} 0.01 0 {}", scan.angle_min, field_of_view,
                                  scan.angle_increment, scan.range_max, scan.ranges.size());
   const auto end = std::back_inserter(line);
-  for (const float range : scan.ranges) fmt::format_to(end, " {:.3f}", scan.is_return(range) ? range : scan.range_max);
+  for (const float range : scan.ranges)
+    append_number(line += ' ', scan.is_return(range) ? range : scan.range_max, std::chars_format::fixed, 3);
   line += " 0";  // No remissions.
   for (const Pose2& pose : {entry.odom_from_base * scan.base_from_laser, entry.odom_from_base}) {
     fmt::format_to(end, " {:.6f} {:.6f} {:.6f}", pose.x, pose.y, pose.yaw);

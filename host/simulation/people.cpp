@@ -45,10 +45,12 @@ std::vector<Person> place_people(const Building& building, int count, Dice& dice
 
 void occlude(Scan& scan, const Pose2& map_from_base, const std::vector<Person>& people) {
   const Pose2 laser_from_map = inverse(map_from_base * scan.base_from_laser);
-  for (const Person& person : people) {
-    const Pose2 centre = laser_from_map * person.position(scan.time);
-    for (std::size_t beam = 0; beam < scan.ranges.size(); ++beam) {
-      const double c = std::cos(scan.bearing(beam)), s = std::sin(scan.bearing(beam));
+  std::vector<Pose2> centres;
+  centres.reserve(people.size());
+  for (const Person& person : people) centres.push_back(laser_from_map * person.position(scan.time));
+  for (std::size_t beam = 0; beam < scan.ranges.size(); ++beam) {
+    const double c = std::cos(scan.bearing(beam)), s = std::sin(scan.bearing(beam));
+    for (const Pose2& centre : centres) {
       const double along = c * centre.x + s * centre.y, across = c * centre.y - s * centre.x;
       if (std::abs(across) >= Person::radius) continue;
       const auto range = static_cast<float>(along - std::sqrt(Person::radius * Person::radius - across * across));

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace myriad {
 namespace {
@@ -20,6 +21,12 @@ struct Axis {
   bool is_inside() const { return cell >= 0 && cell < size; }
   bool has_left() const { return step < 0 ? cell < 0 : cell >= size; }
 
+  /// Returns how far along the ray that line is.
+  double cross_next_line() {
+    cell += step;
+    return std::exchange(next_line, next_line + spacing);
+  }
+
   int size, cell, step;
   double spacing, next_line;
 };
@@ -33,14 +40,12 @@ double cast_ray(const OccupancyGrid& grid, const Pose2& map_from_ray, double ran
   double travelled = 0;
   const auto is_occupied = [&] { return x.is_inside() && y.is_inside() && grid.at(x.cell, y.cell) == Cell::occupied; };
   const auto cross_next_line = [&] {
-    Axis& axis = x.next_line < y.next_line ? x : y;
-    travelled = axis.next_line;
-    axis.next_line += axis.spacing;
-    axis.cell += axis.step;
-    return &axis;
+    const bool crosses_x = x.next_line < y.next_line;
+    travelled = crosses_x ? x.cross_next_line() : y.cross_next_line();
+    return crosses_x;
   };
 
-  const Axis* face = &x;
+  bool face = true;  // Whether the last line crossed was one of x.
   for (const double reach = range_max / grid.resolution; !is_occupied(); face = cross_next_line())
     if (travelled > reach || x.has_left() || y.has_left()) return no_return;
 
