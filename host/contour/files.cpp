@@ -37,12 +37,12 @@ void check_width(const Sheet& sheet, std::size_t columns) {
 }  // namespace
 
 Outline read_outline(const std::filesystem::path& file) {
-  constexpr std::string_view wanted = "a CSV of x,y pixels";
-  Sheet sheet(file, wanted);
+  const Sheet unread(file, "a CSV of x,y pixels");
+  Sheet sheet = unread;
   const bool is_titled = find_header(sheet, "x", "y");
   const std::size_t x = is_titled ? *sheet.find("x") : 0, y = is_titled ? *sheet.find("y") : 1;
   const std::size_t columns = is_titled ? sheet.size() : 2;
-  if (!is_titled) sheet = Sheet(file, wanted);
+  if (!is_titled) sheet = unread;
   Outline outline;
   while (sheet.next()) {
     const bool starts_as_number = sheet.text(0).find_first_of("+-.0123456789") == 0;
