@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
+#include <span>
+#include <utility>
 
 #include "capture/ghost.hpp"
 #include "capture/source.hpp"
@@ -39,23 +41,27 @@ std::vector<cv::Mat> samples_of(const Input& input, const std::function<void()>&
   }
 }
 
-/// Sorts each pixel's values across the samples, a row at a time, with operations that vectorise.
-cv::Mat median_of(const std::vector<cv::Mat>& samples) {
-  cv::Mat median(samples[0].size(), CV_8UC3);
-  const int count = static_cast<int>(samples.size());
-  cv::Mat rows(count, median.cols, CV_8UC3), lesser;
-  for (int y = 0; y < median.rows; ++y) {
-    for (int i = 0; i < count; ++i) samples[i].row(y).copyTo(rows.row(i));
-    for (int i = 0; i <= count / 2; ++i) {
-      for (int j = i + 1; j < count; ++j) {
-        cv::Mat low = rows.row(i), high = rows.row(j);
-        cv::min(low, high, lesser);
-        cv::max(low, high, high);
-        lesser.copyTo(low);
-      }
+/// Settles each byte's median from its highest bit down, by counting the samples below it. That vectorises.
+void median_of_row(const std::vector<cv::Mat>& samples, int y, std::span<uchar> median) {
+  const auto half = static_cast<uchar>(samples.size() / 2);
+  std::vector<uchar> counts(median.size());
+  const std::span below(counts);
+  for (uchar bit = 128; bit > 0; bit /= 2) {
+    for (uchar& value : median) value += bit;
+    for (const cv::Mat& sample : samples) {
+      const uchar* const row = sample.ptr(y);
+      for (std::size_t i = 0; i < median.size(); ++i) below[i] += row[i] < median[i];
     }
-    rows.row(count / 2).copyTo(median.row(y));
+    for (std::size_t i = 0; i < median.size(); ++i) median[i] -= std::exchange(below[i], 0) > half ? bit : 0;
   }
+}
+
+cv::Mat median_of(const std::vector<cv::Mat>& samples) {
+  if (samples.size() == 1) return samples[0];
+  cv::Mat median = cv::Mat::zeros(samples[0].size(), CV_8UC3);
+  cv::parallel_for_({0, median.rows}, [&](const cv::Range& rows) {
+    for (int y = rows.start; y < rows.end; ++y) median_of_row(samples, y, {median.ptr(y), median.step[0]});
+  });
   return median;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 
 #include "capture/background.hpp"
 #include "capture/live_feed.hpp"
@@ -39,11 +40,17 @@ const Input* Capture::find(std::size_t camera, Role role) const {
 }
 
 void Capture::find_backgrounds(const std::function<void()>& on_sample) {
+  // Stills are decoded side by side. Videos take turns, as the samples of each fill much memory.
+  std::vector<std::future<cv::Mat>> stills(studio_.cameras.size());
+  for (const Input& input : inputs_) {
+    if (input.role == Role::background && is_image(input.address))
+      stills[input.camera] = std::async(std::launch::async, [&input] { return read_background(input); });
+  }
   for (std::size_t i = 0; i < studio_.cameras.size(); ++i) {
     cv::Mat& background = studio_.backgrounds.emplace_back();
     const Input *given = find(i, Role::background), *video = find(i, Role::video);
     if (given != nullptr) {
-      background = read_background(*given, on_sample);
+      background = stills[i].valid() ? stills[i].get() : read_background(*given, on_sample);
       settle_size(studio_.cameras[i], *given, background.size());
     } else if (video != nullptr && find(i, Role::mask) == nullptr) {
       if (settings_.is_live()) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "geometry/quantile.hpp"
+#include "geometry/shrink.hpp"
 
 namespace myriad {
 namespace {
@@ -14,14 +15,6 @@ namespace {
 constexpr double working_pixels = 320 * 240;
 constexpr int changed_level = 25;
 constexpr double smallest_person = 0.004;  ///< As a share of the image.
-
-cv::Mat shrunk(const cv::Mat& image) {
-  const double scale = std::min(1.0, std::sqrt(working_pixels / image.total()));
-  cv::Mat small;
-  cv::resize(image, small, cv::Size(std::ceil(image.cols * scale), std::ceil(image.rows * scale)), 0, 0,
-             cv::INTER_AREA);
-  return small;
-}
 
 cv::Mat strongest_channel(const cv::Mat& image) {
   std::array<cv::Mat, 3> channels;
@@ -60,12 +53,13 @@ int vacated_area(const cv::Mat& changed, const cv::Mat& frame, const cv::Mat& me
 }  // namespace
 
 Ghost find_ghost(std::span<const cv::Mat> frames, const cv::Mat& median) {
-  const cv::Mat background = shrunk(median);
+  const double scale = std::min(1.0, std::sqrt(working_pixels / median.total()));
+  const cv::Mat background = shrunk(median, cv::Size(std::ceil(median.cols * scale), std::ceil(median.rows * scale)));
   cv::Mat times_changed = cv::Mat::zeros(background.size(), CV_8U), ever_changed = times_changed.clone();
   std::vector<int> areas;
   int vacated = 0;
   for (const cv::Mat& whole : frames) {
-    const cv::Mat frame = with_exposure_of(background, shrunk(whole));
+    const cv::Mat frame = with_exposure_of(background, shrunk(whole, background.size()));
     cv::Mat difference;
     cv::absdiff(frame, background, difference);
     const cv::Mat with_specks = strongest_channel(difference) > changed_level;

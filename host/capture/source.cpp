@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -9,6 +10,7 @@
 
 #include "formats/decode_image.hpp"
 #include "formats/files.hpp"
+#include "formats/mask_levels.hpp"
 #include "formats/quiet_video.hpp"
 #include "myriad/error.hpp"
 
@@ -37,7 +39,7 @@ class VideoFile : public Source {
   Outcome read(std::int64_t number, View& view) override {
     while (!has_ended_ && held_ < number) advance();
     if (has_ended_) return Outcome::ended;
-    cv::Mat picture;
+    cv::Mat& picture = spare_picture();
     if (held_ > number || !video_.retrieve(picture) || picture.size() != facts_.size) return Outcome::missing;
     // OpenCV 4.6 turns an upright phone's video the wrong way.
     constexpr bool turns_wrongly = CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR == 6;
@@ -48,6 +50,13 @@ class VideoFile : public Source {
   }
 
  private:
+  /// One that its readers are done with, if there is any: fresh memory would cost half as much as decoding into it.
+  cv::Mat& spare_picture() {
+    for (cv::Mat& picture : pictures_)
+      if (picture.empty() || CV_XADD(&picture.u->refcount, 0) == 1) return picture;
+    return pictures_[0] = cv::Mat();
+  }
+
   /// Frames that the camera dropped, or that were damaged, leave a gap in the time stamps and must not shift the rest.
   void advance() {
     has_ended_ = !video_.grab();
@@ -59,6 +68,7 @@ class VideoFile : public Source {
 
   Role role_;
   cv::VideoCapture video_;
+  std::array<cv::Mat, 3> pictures_;
   std::int64_t held_ = 0;  ///< The number of the frame that was decoded last.
   double milliseconds_ = 0;
   bool has_ended_ = false;
@@ -75,38 +85,41 @@ class NumberedFiles : public Source {
       folder_ = folder_.parent_path();
     }
     facts_ = {names_.begin()->first, names_.rbegin()->first, std::ssize(names_)};
-    View view;
-    read_file(folder_ / names_.begin()->second, view);
-    facts_.size = (role_ == Role::mask ? view.mask : view.image).size();
+    if (role_ == Role::keypoints) {
+      read_openpose(folder_ / names_.begin()->second, layout_);
+      return;
+    }
+    first_picture_ = picture_in(folder_ / names_.begin()->second);
+    facts_.size = first_picture_.size();
   }
 
   Outcome read(std::int64_t number, View& view) override {
     if (number > facts_.last) return Outcome::ended;
     const auto name = names_.find(number);
     if (name == names_.end()) return Outcome::missing;
-    read_file(folder_ / name->second, view);
+    const fs::path file = folder_ / name->second;
+    const cv::Mat first = std::exchange(first_picture_, {});
+    if (role_ == Role::keypoints)
+      view.people = read_openpose(file, layout_);
+    else
+      set_picture(view, role_, number == facts_.first ? first : picture_in(file));
     return Outcome::read;
   }
 
  private:
-  void read_file(const fs::path& file, View& view) const {
-    if (role_ == Role::keypoints) {
-      view.people = read_openpose(file, layout_);
-      return;
-    }
-    const cv::Mat picture = decode_image(read_bytes(file, "an image"), cv::IMREAD_COLOR);
+  cv::Mat picture_in(const fs::path& file) const {
+    cv::Mat picture = decode_image(read_bytes(file, "an image"), cv::IMREAD_COLOR);
     if (picture.empty()) throw InputError({file}, "is cut off, damaged or not an image");
     if (!facts_.size.empty() && picture.size() != facts_.size)
       throw InputError({file}, fmt::format("is {} x {} pixels, unlike the first", picture.cols, picture.rows));
-    set_picture(view, role_, picture);
-    // Segmenters often save their labels as they are: 0 and 1.
-    if (role_ == Role::mask && cv::norm(view.mask, cv::NORM_INF) == 1) view.mask *= 255;
+    return picture;
   }
 
   Role role_;
   KeypointLayout layout_;
   fs::path folder_;
   std::map<std::int64_t, std::string> names_;
+  cv::Mat first_picture_;  ///< Until it is read.
 };
 
 const char* likely_cause(cv::Size found, cv::Size calibrated) {
@@ -131,10 +144,13 @@ std::unique_ptr<Source> open_source(const Input& input, KeypointLayout layout) {
 }
 
 void set_picture(View& view, Role role, const cv::Mat& picture) {
-  if (role == Role::mask)
-    cv::cvtColor(picture, view.mask, cv::COLOR_BGR2GRAY);
-  else
+  if (role != Role::mask) {
     view.image = picture;
+    return;
+  }
+  cv::Mat grey;
+  cv::cvtColor(picture, grey, cv::COLOR_BGR2GRAY);
+  view.mask = whitened(grey);
 }
 
 void settle_size(Camera& camera, const Input& input, cv::Size size) {

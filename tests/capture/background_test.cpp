@@ -53,6 +53,19 @@ TEST_F(Background, MayBeAVideoOfTheEmptySceneThatSomeonePasses) {
   EXPECT_LT(error_of(read_background(video_of(20, [](int frame) { return 20 * frame; }))), 10);
 }
 
+TEST_F(Background, OfAFolderIsEachBytesMedian) {
+  std::vector<cv::Mat> pictures;
+  for (int i = 0; i < 7; ++i) {
+    cv::RNG(i + 1).fill(pictures.emplace_back(5, 37, CV_8UC3), cv::RNG::UNIFORM, 0, 256);
+    save(fmt::format("backgrounds/cam1/{}.png", i), pictures.back());
+  }
+  cv::Mat bytes;
+  for (const cv::Mat& picture : pictures) bytes.push_back(picture.reshape(1, 1));
+  cv::sort(bytes, bytes, cv::SORT_EVERY_COLUMN);
+  const cv::Mat median = read_background({Input::Role::background, 0, "cam1", scratch / "backgrounds/cam1"});
+  EXPECT_EQ(cv::norm(median.reshape(1, 1), bytes.row(3)), 0);
+}
+
 TEST_F(Background, IsRefusedForTheWholeRecordingOfASeatedPerson) {
   SKIP_WITHOUT_DATA();
   settings = {data / "body/seated/calibration.toml", data / "body/seated/videos"};

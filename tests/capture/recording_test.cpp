@@ -102,6 +102,18 @@ TEST_F(Recorded, KeypointsWorkAloneAndWithoutASize) {
   EXPECT_EQ(Capture(settings).studio().cameras[1].width, 64);
 }
 
+TEST_F(Recorded, FramesThatAreKeptStayAsTheyWere) {
+  give_backgrounds();
+  for (const char* name : {"videos/cam1.mp4", "videos/cam2.mp4"}) film(name, 12);
+  Capture capture(settings);
+  std::vector<cv::Mat> kept;
+  for (int frame = 0; const auto instant = capture.next(); ++frame)
+    if (frame % 2 == 0) kept.push_back(instant->views[0].image);
+  Numbers numbers(kept.size());
+  std::ranges::transform(kept, numbers.begin(), number_of);
+  EXPECT_EQ(numbers, (Numbers{0, 2, 4, 6, 8, 10}));
+}
+
 TEST_F(Recorded, MasksStandInForBackgroundsAndMayCountFromOne) {
   for (const char* camera : {"cam1", "cam2"}) {
     film(fmt::format("videos/{}.mp4", camera), 3);
