@@ -82,12 +82,23 @@ bool LiveFeed::is_ready() const {
   return std::ranges::any_of(streams_, has_frame) && std::ranges::none_of(streams_, is_awaited);
 }
 
+/// What has arrived since the last instant will never be taken.
+void LiveFeed::close() {
+  std::size_t most_untaken = 0;
+  for (Stream& stream : streams_) {
+    stream.reader.request_stop();
+    most_untaken = std::max(most_untaken, std::exchange(stream.untaken, 0));
+    stream.newest.release();
+  }
+  dropped_ += most_untaken;
+}
+
 std::optional<Instant> LiveFeed::next(const std::function<bool()>& stop) {
   using namespace std::chrono_literals;
   std::unique_lock lock(mutex_);
   while (!stop() && !is_ready() && !std::ranges::all_of(streams_, &Stream::has_ended)) arrival_.wait_for(lock, 20ms);
   if (stop() || !is_ready()) {
-    for (Stream& stream : streams_) stream.reader.request_stop();
+    close();
     return std::nullopt;
   }
 

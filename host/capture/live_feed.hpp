@@ -42,6 +42,7 @@ class LiveFeed : public Feed {
 
   void read(Stream& stream, const std::stop_token& token);
   bool is_ready() const;
+  void close();
 
   std::mutex mutex_;
   std::condition_variable arrival_;

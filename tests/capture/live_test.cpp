@@ -39,6 +39,17 @@ TEST_F(Live, ASlowCallerGetsTheNewestFramesAndTheRestAreCounted) {
   EXPECT_TRUE(number_of(views[0].image) == (one.sent() - 1) % 22 || number_of(views[1].image) == (two.sent() - 1) % 22);
 }
 
+TEST_F(Live, FramesAfterTheLastInstantCountAsDropped) {
+  give_backgrounds();
+  Capture capture(settings);
+  ASSERT_TRUE(capture.next());
+  for (int round = 0; round < 1000 && capture.feed().dropped() == 0; ++round) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    EXPECT_FALSE(capture.next([] { return true; }));
+  }
+  EXPECT_GT(capture.feed().dropped(), 0);
+}
+
 TEST_F(Live, GoesOnWithoutAStalledStreamAndTakesItBack) {
   give_backgrounds();
   Capture capture(settings);
