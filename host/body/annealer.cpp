@@ -1,9 +1,9 @@
 #include "body/annealer.hpp"
 
 #include <Eigen/Cholesky>
-#include <chrono>
 
 #include "body/steepness.hpp"
+#include "report/stopwatch.hpp"
 
 namespace myriad::body {
 namespace {
@@ -40,8 +40,8 @@ Annealer::Annealer(const Anatomy& anatomy, const BodyTrackerSettings& settings)
     : anatomy_(anatomy),
       filter_(Body{anatomy.rig, {}}, filter_settings(settings)),
       cells_on_device_(filter_.device()),
-      buffers_(filter_.device(), filter_.device(), filter_.device(), filter_.device(), filter_.device(),
-               filter_.device()),
+      buffers_(filter_.device(), filter_.device(), filter_.device(), filter_.device(), filter_.device()),
+      habits_(filter_.device()),
       basis_(filter_.device()) {}
 
 void Annealer::look_at(const Observations& seen) {
@@ -51,7 +51,7 @@ void Annealer::look_at(const Observations& seen) {
 }
 
 Evidence Annealer::upload(const Selection& selection) {
-  return selection.evidence(cells_on_device_.span(), [&]<class T>(const std::vector<T>& values) {
+  return selection.evidence(cells_on_device_.span(), habits_.span(), [&]<class T>(const std::vector<T>& values) {
     Buffer<T>& buffer = std::get<Buffer<T>>(buffers_);
     buffer.assign(values);
     return buffer.span();
@@ -59,7 +59,7 @@ Evidence Annealer::upload(const Selection& selection) {
 }
 
 Pose Annealer::run(const Plan& plan) {
-  const auto began = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   const Eigen::MatrixXf basis = basis_for(anatomy_, *seen_, plan);
   std::vector<float> rows;
   Chart chart{plan.start.state(), {}, {}};
@@ -71,6 +71,7 @@ Pose Annealer::run(const Plan& plan) {
   basis_.assign(rows);
   chart.basis = basis_.span();
   filter_.model() = {anatomy_.rig_for(plan.start), chart};
+  habits_.assign(habits_of(anatomy_, plan.springs));
   filter_.predict({last_mean_, plan.keeps_cloud ? 1.0F : 0.0F});
 
   AnnealingLayer<State<float>> layer{.survival = survival};
@@ -83,7 +84,7 @@ Pose Annealer::run(const Plan& plan) {
     // Each layer sees other points of the outline, so that together they see all.
     focus.margin = std::max(least_margin, plan.focus.margin * std::pow(narrowing, static_cast<float>(k)));
     focus.phase = ++phase_;
-    filter_.anneal(upload({anatomy_, *seen_, pose, focus, plan.springs}), layer);
+    filter_.anneal(upload({anatomy_, *seen_, pose, focus}), layer);
     last_mean_ = filter_.estimate().mean;
     pose.fields = plan.start.fields + (basis * Fields::Map(last_mean_.field).matrix()).array();
     layer.spread = spread;
@@ -91,7 +92,7 @@ Pose Annealer::run(const Plan& plan) {
     layer.diffusion = as_state(Fields::Constant(least_noise * std::pow(0.9F, k)));
   }
   work_.poses += filter_.size() * plan.layers;
-  work_.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  work_.seconds += watch.seconds();
 
   pose.fields = pose.fields.max(anatomy_.low).min(anatomy_.high);
   return pose.settled();

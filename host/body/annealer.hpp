@@ -41,7 +41,8 @@ class Annealer {
   const Observations* seen_ = nullptr;
   std::vector<std::uint8_t> cells_;
   Buffer<std::uint8_t> cells_on_device_;
-  std::tuple<Buffer<Sight>, Buffer<OutlinePoint>, Buffer<Probe>, Buffer<Mark>, Buffer<Contact>, Buffer<Habit>> buffers_;
+  std::tuple<Buffer<Sight>, Buffer<OutlinePoint>, Buffer<Probe>, Buffer<Mark>, Buffer<Contact>> buffers_;
+  Buffer<Habit> habits_;
   Buffer<float> basis_;
   State<float> last_mean_{};
   BodyTracker::Work work_;

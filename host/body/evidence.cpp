@@ -17,20 +17,19 @@ void add_outline(std::vector<OutlinePoint>& points, const Observation& seen, con
                  std::uint32_t moving) {
   constexpr float foreign = 45;  // Further from the body than this, a point is someone else's.
   for (std::size_t i = focus.phase % focus.thinning; i < seen.outline.size(); i += focus.thinning) {
-    float distances[max_capsules], nearest = infinity, nearest_still = infinity;
+    const auto distances = body.distances_to(seen.outline[i].at);
+    float nearest = infinity, nearest_still = infinity;
     int still = 0;
     for (int c = 0; c < std::ssize(body.strokes); ++c) {
-      distances[c] = body.strokes[c].distance_to(seen.outline[i].at);
       nearest = std::min(nearest, distances[c]);
       if (!(moving >> c & 1) && distances[c] < nearest_still)
         std::tie(nearest_still, still) = std::pair(distances[c], c);
     }
     if (nearest > foreign + focus.margin || nearest_still < 1) continue;
     if (nearest < -focus.margin && !focus.limb) continue;
+    const float reach = std::max(nearest, 0.0F) + focus.margin;
     std::uint32_t capsules = focus.limb ? 1U << still : 0;
-    for (int c = 0; c < std::ssize(body.strokes); ++c) {
-      if (moving >> c & 1 && distances[c] < std::max(nearest, 0.0F) + focus.margin) capsules |= 1U << c;
-    }
+    for (int c = 0; c < std::ssize(body.strokes); ++c) capsules |= moving & std::uint32_t{distances[c] < reach} << c;
     if (capsules & moving) points.push_back({seen.outline[i].at, capsules, seen.outline[i].weight * focus.thinning});
   }
 }
@@ -45,8 +44,14 @@ Springs ease(const Anatomy& anatomy, const Pose& pose) {
   return {anatomy.rest, pull};
 }
 
-Selection::Selection(const Anatomy& anatomy, const Observations& seen, const Pose& pose, const Focus& focus,
-                     const Springs& springs) {
+std::vector<Habit> habits_of(const Anatomy& anatomy, const Springs& springs) {
+  std::vector<Habit> habits(field_count);
+  for (int d = 0; d < field_count; ++d)
+    habits[d] = {anatomy.low[d], anatomy.high[d], springs.target[d], springs.pull[d]};
+  return habits;
+}
+
+Selection::Selection(const Anatomy& anatomy, const Observations& seen, const Pose& pose, const Focus& focus) {
   const Rig& rig = anatomy.rig;
   const Figure<float> figure = anatomy.figure(pose);
   const std::uint32_t moving = focus.limb ? focus.limb->capsules : ~0U >> (max_capsules - rig.capsule_count);
@@ -85,8 +90,6 @@ Selection::Selection(const Anatomy& anatomy, const Observations& seen, const Pos
     const float metres = std::min(0.005F * focus.margin, focus.limb ? 1.0F : 0.1F);
     if (clearance(rig, figure, contact.first, contact.second) < metres - 0.02F) contacts.push_back(contact);
   }
-  for (int d = 0; d < field_count; ++d)
-    habits.push_back({anatomy.low[d], anatomy.high[d], springs.target[d], springs.pull[d]});
 }
 
 void Selection::add_rims(Sight& view, const Observation& seen, const Drawing& body, std::uint32_t capsules,
@@ -119,8 +122,10 @@ float cost_of(const Anatomy& anatomy, const Observations& seen, std::span<const 
     return Span<std::decay_t<decltype(values[0])>>{values.data(), static_cast<std::uint32_t>(values.size())};
   };
   // Poses are compared by this, so it must not depend on the pose which points count.
-  const Selection selection(anatomy, seen, pose, {.margin = 1e3, .use = Focus::to_compare}, ease(anatomy, pose));
-  return body::cost_of(anatomy.rig_for(pose), pose.state(), selection.evidence(in_place(cells), in_place));
+  const Selection selection(anatomy, seen, pose, {.margin = 1e3, .use = Focus::to_compare});
+  const std::vector<Habit> habits = habits_of(anatomy, ease(anatomy, pose));
+  return body::cost_of(anatomy.rig_for(pose), pose.state(),
+                       selection.evidence(in_place(cells), in_place(habits), in_place));
 }
 
 }  // namespace myriad::body

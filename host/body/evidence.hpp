@@ -36,17 +36,18 @@ struct Springs {
 /// cannot, as about depth in frontal views, and gives way once a joint is well bent.
 Springs ease(const Anatomy& anatomy, const Pose& pose);
 
-/// The arrays behind an `Evidence`, on the host.
+std::vector<Habit> habits_of(const Anatomy& anatomy, const Springs& springs);
+
+/// The arrays behind an `Evidence` that change from layer to layer, on the host.
 struct Selection {
-  Selection(const Anatomy& anatomy, const Observations& seen, const Pose& pose, const Focus& focus,
-            const Springs& springs);
+  Selection(const Anatomy& anatomy, const Observations& seen, const Pose& pose, const Focus& focus);
 
   /// `place` turns each array into a `Span`; `cells` are those of `all_cells`.
-  Evidence evidence(Span<std::uint8_t> cells, auto&& place) const {
+  Evidence evidence(Span<std::uint8_t> cells, Span<Habit> habits, auto&& place) const {
     return {{place(views), cells, place(outline), place(probes), place(marks), weights::of_marks, weights::of_discs,
              weights::of_outline},
             place(contacts),
-            place(habits),
+            habits,
             weights::overlap};
   }
 
@@ -55,7 +56,6 @@ struct Selection {
   std::vector<Probe> probes;
   std::vector<Mark> marks;
   std::vector<Contact> contacts;
-  std::vector<Habit> habits;
 
  private:
   void add_rims(Sight& view, const Observation& seen, const Drawing& body, std::uint32_t capsules, const Focus& focus);

@@ -6,6 +6,7 @@
 #include "body/exposure.hpp"
 #include "body/features.hpp"
 #include "body/sighting.hpp"
+#include "geometry/shrink.hpp"
 
 namespace myriad::body {
 namespace {
@@ -61,19 +62,14 @@ void Observation::relabel(const Anatomy& anatomy, const Pose& expected) {
 
 cv::Mat Observer::overview(const View& view) const {
   constexpr double longer_side = 320;
-  const auto shrunk = [&](const cv::Mat& image) {
-    const double scale = std::min(1.0, longer_side / std::max(image.cols, image.rows));
-    cv::Mat small;
-    cv::resize(image, small, {}, scale, scale, cv::INTER_AREA);
-    return small;
-  };
-  if (!view.mask.empty()) return shrunk(view.mask > 127) > 64;
-  const cv::Mat image = shrunk(view.image);
+  const cv::Size2d whole = (view.mask.empty() ? view.image : view.mask).size();
+  const cv::Size size = whole * std::min(1.0, longer_side / std::max(whole.width, whole.height));
+  if (!view.mask.empty()) return shrunk(view.mask > 127, size) > 64;
   const Exposure exposure(view.image, background_, cv::Mat::zeros(Exposure::grid, CV_8U));
   cv::Mat gain, background;
-  cv::resize(exposure.gain, gain, image.size());
-  cv::multiply(shrunk(background_), gain, background, 1, CV_8U);
-  return foreground_.log_odds(image, background, exposure.noise) > likely;
+  cv::resize(exposure.gain, gain, size);
+  cv::multiply(shrunk(background_, size), gain, background, 1, CV_8U);
+  return foreground_.log_odds(shrunk(view.image, size), background, exposure.noise) > likely;
 }
 
 Observation Observer::observe(const View& view, const Region& region, const Nodes& landmarks, const Anatomy& anatomy) {

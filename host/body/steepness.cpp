@@ -56,7 +56,8 @@ Eigen::MatrixXf steepness(const Anatomy& anatomy, const Observations& seen, cons
     nudged.fields[d] += nudge;
     if (free[d] > 0) slopes.row(d) = (read(anatomy.figure(nudged)) - base) / nudge;
   }
-  return slopes * slopes.transpose();
+  Eigen::MatrixXf product = Eigen::MatrixXf::Zero(field_count, field_count);
+  return product.selfadjointView<Eigen::Lower>().rankUpdate(slopes);
 }
 
 }  // namespace myriad::body

@@ -10,6 +10,20 @@
 #include "myriad/error.hpp"
 
 namespace myriad::engine {
+namespace {
+
+/// Fewer columns with the same sum of outer products: most draws repeat their neighbour.
+Eigen::MatrixXf merged(const Eigen::Map<const Eigen::MatrixXf>& draws) {
+  Eigen::MatrixXf distinct(draws.rows(), draws.cols());
+  Eigen::Index count = 0;
+  for (Eigen::Index first = 0, end = 1; first < draws.cols(); first = end++) {
+    while (end < draws.cols() && draws.col(end) == draws.col(first)) ++end;
+    distinct.col(count++) = std::sqrt(static_cast<float>(end - first)) * draws.col(first);
+  }
+  return distinct.leftCols(count);
+}
+
+}  // namespace
 
 void check_survival(double survival) {
   if (!(survival > 0 && survival < 1))
@@ -57,7 +71,8 @@ std::vector<float> diffusion_factor(std::span<const float> sd, double spread, st
   const auto size = static_cast<Eigen::Index>(sd.size());
   const Eigen::Map<const Eigen::MatrixXf> draws(offsets.data(), size, offsets.size() / size);
   Eigen::MatrixXf covariance = Eigen::MatrixXf::Zero(size, size);
-  if (draws.cols() > 0) covariance.selfadjointView<Eigen::Lower>().rankUpdate(draws, spread * spread / draws.cols());
+  if (draws.cols() > 0)
+    covariance.selfadjointView<Eigen::Lower>().rankUpdate(merged(draws), spread * spread / draws.cols());
 
   // Few particles survive a layer, and by chance they lie in a flat slice of the space. Doubting their correlations
   // lets the cloud leave it.

@@ -4,18 +4,11 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
+#include "geometry/shrink.hpp"
 #include "report/canvas.hpp"
 
 namespace myriad {
 namespace {
-
-/// Averaging all the pixels of a large image would cost more than the rest of a frame; four samples a pixel will do.
-cv::Mat scaled(const cv::Mat& image, cv::Size size) {
-  cv::Mat samples = image, picture;
-  if (image.cols > 2 * size.width) cv::resize(image, samples, size * 2, 0, 0, cv::INTER_NEAREST);
-  cv::resize(samples, picture, size);
-  return picture;
-}
 
 Colour colour_of(const Bone& bone) {
   if (bone.name.ends_with("clavicle")) return body_colours::middle;  // It runs up the spine.
@@ -53,9 +46,9 @@ Camera cropped(Camera camera, const cv::Rect2d& part, cv::Size size) {
 }
 
 cv::Mat draw_view(const Camera& camera, const View& view, cv::Size size) {
-  cv::Mat picture = view.image.empty() ? cv::Mat(size, CV_8UC3, canvas::bgr(palette::ink)) : scaled(view.image, size);
+  cv::Mat picture = view.image.empty() ? canvas::blank(size, palette::ink) : shrunk(view.image, size);
   if (view.image.empty() && !view.mask.empty())
-    picture.setTo(canvas::bgr(palette::grey), scaled(view.mask, size) > 127);
+    picture.setTo(canvas::bgr(palette::grey), shrunk(view.mask, size) > 127);
 
   const double across = 1.0 * size.width / camera.width, down = 1.0 * size.height / camera.height;
   const double radius = std::max(1.5, std::max(size.width, size.height) / 300.0);

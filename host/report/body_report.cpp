@@ -46,7 +46,7 @@ cv::Rect2d crop_for(const Camera& camera, std::span<const Eigen::Vector3d> joint
 template <class Draw>
 Figure strip(const BodyMotion& motion, std::span<const std::size_t> frames, const std::string& caption, Draw draw) {
   const int step = (strip_width + gutter) / static_cast<int>(frames.size());
-  cv::Mat picture(strip_height, static_cast<int>(frames.size()) * step - gutter, CV_8UC3, canvas::bgr(palette::white));
+  cv::Mat picture = canvas::blank({static_cast<int>(frames.size()) * step - gutter, strip_height}, palette::white);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const cv::Rect place(static_cast<int>(i) * step, 0, step - gutter, strip_height);
     const std::vector<Eigen::Vector3d> joints = joints_at(motion.animation, frames[i]);
@@ -96,8 +96,10 @@ void BodyReport::add_to(Page& page, const BodyMotion& motion, const JointErrors*
   page.add_figures({stage_strip(motion)}, Width::full);
 
   if (!instants_.empty()) {
-    std::vector<Figure> strips;
-    for (std::size_t camera = 0; camera < cameras_.size(); ++camera) strips.push_back(overlay_strip(camera, motion));
+    std::vector<Figure> strips(cameras_.size());
+    cv::parallel_for_({0, static_cast<int>(strips.size())}, [&](const cv::Range& some) {
+      for (int camera = some.start; camera < some.end; ++camera) strips[camera] = overlay_strip(camera, motion);
+    });
     page.add_section("Over each view",
                      "The same skeleton through each camera's lens. Green dots are keypoints, if given.");
     page.add_figures(strips, Width::full);
@@ -118,7 +120,7 @@ Figure BodyReport::overlay_strip(std::size_t camera, const BodyMotion& motion) c
     const Eigen::Matrix3d warp = close.matrix * whole.matrix.inverse();
     cv::Mat panel;
     cv::warpAffine(still, panel, cv::Matx23d(warp(0, 0), 0, warp(0, 2), 0, warp(1, 1), warp(1, 2)), size,
-                   cv::INTER_CUBIC, cv::BORDER_CONSTANT, canvas::bgr(palette::night));
+                   cv::INTER_LINEAR, cv::BORDER_CONSTANT, canvas::bgr(palette::night));
     draw_skeleton(panel, close, body, 3);
     return panel;
   });

@@ -73,13 +73,12 @@ BodyScene::BodyScene(std::vector<Camera> cameras, const Eigen::Vector3d& up)
     ++i;
   }
   stage_panel_ = {even(grid.columns * step.width), bar_height, stage_width, height};
-  blank_ = cv::Mat(cv::Size(stage_panel_.br()), CV_8UC3, canvas::bgr(bar_colour));
 }
 
 cv::Mat BodyScene::draw(std::span<const View> views, std::span<const Bone> bones, const BodyEstimate& estimate,
                         double time) {
   const Body body{bones, estimate.joints};
-  cv::Mat frame = blank_.clone();
+  cv::Mat frame = canvas::blank(size(), bar_colour);
   for (std::size_t i = 0; i < cameras_.size(); ++i) {
     const cv::Size size = tiles_[i].size();
     cv::Mat tile = draw_view(cameras_[i], views[i], size);

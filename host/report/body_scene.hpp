@@ -17,7 +17,7 @@ class BodyScene {
   BodyScene(std::vector<Camera> cameras, const Eigen::Vector3d& up);
 
   /// Even, as H.264 needs.
-  cv::Size size() const { return blank_.size(); }
+  cv::Size size() const { return stage_panel_.br(); }
 
   /// Takes a view for each camera, and seconds since the start. The 3-D view follows the person from call to call.
   cv::Mat draw(std::span<const View> views, std::span<const Bone> bones, const BodyEstimate& estimate, double time);
@@ -29,7 +29,6 @@ class BodyScene {
   Stage stage_;
   std::vector<cv::Rect> tiles_;
   cv::Rect stage_panel_;
-  cv::Mat blank_;  // Copying it is quicker than filling a new frame.
   Eigen::Vector3d target_;
   std::optional<double> followed_at_;
 };

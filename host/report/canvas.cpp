@@ -24,6 +24,11 @@ cv::Point fixed(Point point) { return {fixed(point.x - 0.5), fixed(point.y - 0.5
 
 }  // namespace
 
+// Copying a row is many times quicker than OpenCV's filling with three channels.
+cv::Mat blank(cv::Size size, Colour colour) {
+  return cv::repeat(cv::Mat(1, size.width, CV_8UC3, bgr(colour)), size.height, 1);
+}
+
 void dot(cv::Mat& picture, Point centre, double radius, Colour colour) {
   cv::circle(picture, fixed(centre), fixed(radius), bgr(colour), cv::FILLED, cv::LINE_AA, fraction_bits);
 }

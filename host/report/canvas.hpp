@@ -11,6 +11,8 @@ namespace myriad::canvas {
 
 inline cv::Vec3b bgr(Colour colour) { return cv::Vec3i(colour & 255, colour >> 8 & 255, colour >> 16); }
 
+cv::Mat blank(cv::Size size, Colour colour);
+
 void dot(cv::Mat& picture, Point centre, double radius, Colour colour);
 
 /// A point that is not finite leaves a gap.

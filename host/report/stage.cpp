@@ -81,7 +81,8 @@ cv::Mat Stage::draw(cv::Size size, const Vector3d& target, double turn, const Bo
   const Camera eye = looking_at(target, from, up_, size, metres);
 
   cv::Mat picture(size, CV_8UC3);
-  for (int row = 0; row < size.height; ++row) picture.row(row) = canvas::bgr(backdrop(1.0 * row / size.height));
+  for (int row = 0; row < size.height; ++row)
+    std::fill_n(picture.ptr<cv::Vec3b>(row), size.width, canvas::bgr(backdrop(1.0 * row / size.height)));
   draw_grid(picture, eye, target);
   draw_cameras(picture, eye, 0.25);
 
@@ -104,7 +105,7 @@ cv::Mat Stage::draw_plan(int side, const Body& body) const {
   for (const Vector3d& place : places) reach = std::max(reach, (place - middle).norm());
   const Camera eye = looking_at(middle, middle + 100 * reach * up_, along_, {side, side}, 2.5 * reach);
 
-  cv::Mat picture(side, side, CV_8UC3, canvas::bgr(plan_colour));
+  cv::Mat picture = canvas::blank({side, side}, plan_colour);
   draw_cameras(picture, eye, 0.2 * reach);
   draw_skeleton(picture, eye, body, 1);
   return picture;
