@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "body/search.hpp"
 #include "body/track.hpp"
 
 namespace myriad::body {
@@ -33,6 +34,9 @@ void Opening::refit(Annealer& annealer, int layers, const Pose& build, std::vect
     for (Observation& one : seen) one.relabel(anatomy, track.predicted(anatomy, frames[i].time));
     annealer.look_at(seen);
     track.follow(annealer, frames[i].time, layers);
+    // Smoothing has only one side to go by at the start, so the very first frames need a closer fit.
+    constexpr std::size_t one_sided = 3;
+    if (i < first_ + one_sided) track.pose = touched_up(annealer, track.pose);
     frames[i].pose = track.pose;
   }
 }

@@ -1,6 +1,7 @@
 #include "body/search.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numbers>
 #include <numeric>
 
@@ -92,6 +93,10 @@ Pose like_its_twin(const Anatomy& anatomy, Pose pose, const Anatomy::Limb& limb)
   return pose;
 }
 
+Eigen::Quaterniond about_face(const Pose& pose) {
+  return pose.heading * Eigen::AngleAxisd(std::numbers::pi, Eigen::Vector3d::UnitY());
+}
+
 Fields wide_spread(const Anatomy& anatomy) {
   return 0.08F * anatomy.is_position + 0.25F * anatomy.is_turn + 0.35F * anatomy.is_angle / anatomy.stiffness.max(0.8F);
 }
@@ -159,7 +164,13 @@ Pose find_pose(Annealer& annealer, const Sighting& sighting, const Studio& studi
   guesses = firsts;
   for (Guess& guess : guesses) guess.pose = refined(annealer, guess.pose, wide / 2);
   keep_best();
-  guesses.push_back({turned_round(anatomy, guesses[0].pose), guesses[0].handicap});
+  // Front may be back. The same shape in space is mostly the better start, but raised arms cannot reach it.
+  const Guess best = guesses[0];
+  std::array<Guess, 2> reversed{best, best};
+  reversed[0].pose = rough_fit(annealer, turned_round(anatomy, best.pose), wide / 2);
+  reversed[1].pose = rough_fit(annealer, {best.pose.fields, about_face(best.pose)}, wide);
+  rank(reversed);
+  guesses.push_back(reversed[0]);
   for (Guess& guess : guesses) guess.pose = refined(annealer, close_fit(annealer, guess.pose, shaping), shaping);
   keep_best();
 
@@ -201,8 +212,7 @@ Pose touched_up(Annealer& annealer, const Pose& pose) {
 Pose turned_round(const Anatomy& anatomy, const Pose& pose) {
   std::vector<int> all(anatomy.rig.joint_count);
   std::iota(all.begin(), all.end(), 0);
-  const Pose start{(anatomy.is_angle > 0).select(anatomy.rest, pose.fields),
-                   pose.heading * Eigen::AngleAxisd(std::numbers::pi, Eigen::Vector3d::UnitY())};
+  const Pose start{(anatomy.is_angle > 0).select(anatomy.rest, pose.fields), about_face(pose)};
   Pose turned = reach_mirrored(anatomy, pose, start, all);
   turned.fields = (anatomy.is_angle * anatomy.stiffness >= 1).select(anatomy.rest, turned.fields);
   return turned;
