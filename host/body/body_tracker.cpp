@@ -13,6 +13,7 @@
 #include "body/search.hpp"
 #include "body/settings.hpp"
 #include "body/studio_checks.hpp"
+#include "formats/mask_levels.hpp"
 #include "myriad/engine/threads.hpp"
 
 namespace myriad {
@@ -35,11 +36,15 @@ class BodyTracker::Implementation {
     }
   }
 
-  BodyEstimate update(double time, std::span<const View> views) {
-    check(studio_, views);
-    if (!std::isfinite(time) || (!frames_.empty() && time <= frames_.back().time)) {
-      throw InputError(fmt::format("a frame's time is {} s; give times that rise", time));
+  BodyEstimate update(double time, std::span<const View> given) {
+    check(studio_, given);
+    constexpr double shortest_step = 1e-6;  // Speeds are divided by it.
+    if (!std::isfinite(time) || (!frames_.empty() && time - frames_.back().time < shortest_step)) {
+      throw InputError(fmt::format("a frame's time is {} s; give times that rise, by a microsecond or more", time));
     }
+    std::vector<View> views(given.begin(), given.end());
+    for (View& view : views) view.mask = whitened(view.mask);
+
     // After a longer loss, the old pose would settle on the person any way round.
     constexpr double short_loss = 0.12;
     const bool is_near =

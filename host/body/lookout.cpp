@@ -28,6 +28,7 @@ std::vector<Sighting> Lookout::look(std::span<const Observer> observers, std::sp
   for (std::size_t c = 0; c < views.size(); ++c) {
     if (all.empty() && observers[c].can_segment(views[c])) masks[c] = observers[c].overview(views[c]);
     if (!views[c].people.empty()) foreground_[c] = std::max(foreground_[c], least_foreground);
+    brightest_[c] = std::max(brightest_[c], cv::norm(views[c].mask, cv::NORM_INF));
     if (!masks[c].empty())
       foreground_[c] = std::max(foreground_[c], 1.0 * cv::countNonZero(masks[c]) / masks[c].total());
   }
@@ -75,6 +76,11 @@ std::string Lookout::why_nobody() const {
         "camera {}: {:.0f}% of its view is foreground; check that the background or the mask is its own, and that it "
         "has not moved",
         cameras_[most - foreground_.begin()].name, 100 * *most);
+  }
+  if (const auto dim = std::ranges::find_if(brightest_, [](double level) { return level > 0 && level <= 127; });
+      dim != brightest_.end()) {
+    return fmt::format("camera {}: its masks are never brighter than {}; make them over 127 on people, or 0 and 1",
+                       cameras_[dim - brightest_.begin()].name, *dim);
   }
   std::vector<std::string> blind, seeing;
   for (std::size_t c = 0; c < cameras_.size(); ++c)

@@ -169,6 +169,7 @@ TEST_P(FewKeypoints, BadInputIsRefusedByCamera) {
   std::vector<View> views(4);
   EXPECT_TRUE(tracker.update(0, views).joints.empty());
   EXPECT_THAT([&] { tracker.update(0, views); }, is_refused_with("rise"));
+  EXPECT_THAT([&] { tracker.update(1e-300, views); }, is_refused_with("1e-300", "microsecond"));
   EXPECT_THAT([&] { tracker.motion(); }, is_refused_with("nobody is in view of cam01, cam02"));
   views[3].image = cv::Mat::zeros(160, 120, CV_8UC3);
   EXPECT_THAT([&] { tracker.update(1, views); }, is_refused_with("cam04", "120x160", "160x120"));

@@ -22,6 +22,17 @@ TEST_P(FewSilhouettes, AgainstAnotherCamerasBackgroundAreRefusedByCamera) {
   EXPECT_THAT([&] { take.track({.particles = 256, .backend = GetParam()}); }, is_refused_with("cam02", "background"));
 }
 
+TEST_P(FewSilhouettes, MayBeLabelsOfZeroAndOneButNotDim) {
+  const Take take({.clip = {.last_frame = 2}, .width = 160, .height = 120, .masks = true});
+  const auto with_white_at = [&](int level) {
+    return take.track({.particles = 256, .backend = GetParam()}, [&](std::size_t, std::vector<View>& views) {
+      for (View& view : views) view = {{}, (view.mask > 127) & level, {}};
+    });
+  };
+  EXPECT_EQ(with_white_at(1).errors.frames, with_white_at(255).errors.frames);
+  EXPECT_THAT([&] { with_white_at(38); }, is_refused_with("camera cam01", "never brighter than 38"));
+}
+
 RUN_ON_EACH_BACKEND(FewSilhouettes);
 
 class SilhouettesOfAWholeRecording : public OnEachBackend {

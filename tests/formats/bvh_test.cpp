@@ -102,6 +102,7 @@ TEST_F(Bvh, RefusesWithThePlaceAndTheCause) {
   expect(with("OFFSET 0 2 0", "OFFSET 0 nan 0"), ":8:", "'nan'");
   expect(with("OFFSET 0 2 0", "OFFSET 0,0 2,5 0,0"), ":8:", "decimal point");
   expect(with("\\}\nMOTION", "MOTION"), "'MOTION'", "braces");
+  expect(with("MOTION", "MOTION Frames: 2"), "line of MOTION");
   expect(with("MOTION", "ROOT Other"), "second ROOT");
   expect(with("Frames: 2", "Frames: 0"), ":17:", "0 frames");
   expect(with("Frames: 2", "Frames: 1"), ":20:", "more frames");
