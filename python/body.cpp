@@ -14,9 +14,32 @@ struct Recording {
   std::unique_ptr<Capture> capture;
 };
 
-std::unique_ptr<Capture> open(const CaptureSettings& settings) {
+/// The inputs' messages name flags, such as --fps. Here those are keys of the settings.
+std::string without_flags(std::string message) {
+  for (const std::string key : {"calibration", "videos", "backgrounds", "masks", "keypoints", "streams", "fps"}) {
+    const std::string flag = " --" + key;
+    for (std::size_t at = 0; (at = message.find(flag, at)) != std::string::npos;)
+      message.replace(at, flag.size(), " settings[\"" + key + "\"]");
+  }
+  return message;
+}
+
+Recording open(const SettingsLike& settings) try {
+  TrackOptions options;
+  Settings declared;
+  declare(declared, options);
+  load(declared, settings);
+  declared.require("calibration");
   WithoutGil released;
-  return std::make_unique<Capture>(settings, [&] { released.check_interrupt(); });
+  return {options, std::make_unique<Capture>(options.capture, [&] { released.check_interrupt(); })};
+} catch (const InputError& error) {
+  throw InputError(without_flags(error.what()));
+}
+
+std::vector<std::string> warnings_of(const Recording& recording) {
+  std::vector<std::string> warnings = recording.capture->warnings();
+  std::ranges::transform(warnings, warnings.begin(), without_flags);
+  return warnings;
 }
 
 void bind_readers(nb::module_& module) {
@@ -69,17 +92,8 @@ void bind_recording(nb::module_& module) {
   nb::class_<Self>(module, "Recording",
                    "Streams videos, masks and keypoints as pairs of a time and the cameras' views.")
       .def(
-          "__init__",
-          [](Self* self, const SettingsLike& settings) {
-            TrackOptions options;
-            Settings declared;
-            declare(declared, options);
-            load(declared, settings);
-            declared.require("calibration");
-            auto capture = open(options.capture);
-            new (self) Self({options, std::move(capture)});
-          },
-          "settings"_a, "Opens the inputs that the settings of `myriad track` name, and finds the backgrounds.")
+          "__init__", [](Self* self, const SettingsLike& settings) { new (self) Self(open(settings)); }, "settings"_a,
+          "Opens the inputs that the settings of `myriad track` name, and finds the backgrounds.")
       .def("__iter__", [](const nb::handle_t<Self>& self) { return self; })
       .def("__next__",
            [](Self& self) {
@@ -98,8 +112,7 @@ void bind_recording(nb::module_& module) {
           "fps", [](Self& self) { return self.use([](Recording& it) { return it.capture->feed().fps(); }); },
           "Frames a second.")
       .def_prop_ro(
-          "warnings",
-          [](Self& self) { return to_texts(self.use([](Recording& it) { return it.capture->warnings(); })); },
+          "warnings", [](Self& self) { return to_texts(self.use([](Recording& it) { return warnings_of(it); })); },
           "About the calibration, and the inputs that failed so far.");
 }
 

@@ -1,7 +1,6 @@
 #include "body_records.hpp"
 
 #include <fmt/core.h>
-#include <nanobind/ndarray.h>
 
 #include "myriad/error.hpp"
 
@@ -28,10 +27,16 @@ int read_side(nb::handle value, const std::string& name) {
 
 cv::Mat read_image(nb::handle value, const std::string& name, const Shape& shape, Pixels& pixels) {
   if (value.is_none()) return {};
-  auto image = read_array<std::uint8_t>(value, name, {shape});
-  const int rows = read_side(nb::int_(image.shape[0]), name + "'s height");
-  const int columns = read_side(nb::int_(image.shape[1]), name + "'s width");
-  return {rows, columns, shape.size() == 3 ? CV_8UC3 : CV_8UC1, pixels.emplace_back(std::move(image.values)).data()};
+  auto& image = pixels.emplace_back();
+  const bool is_usable = !nb::hasattr(value, "mask") && nb::try_cast(value, image, false) &&
+                         image.ndim() == shape.size() && (image.ndim() == 2 || image.shape(2) == 3);
+  if (!is_usable) {
+    const auto copy = read_array<std::uint8_t>(value, name, {shape});
+    image = nb::cast<Pixels::value_type>(to_numpy(copy.values.data(), copy.shape));
+  }
+  const int rows = read_side(nb::int_(image.shape(0)), name + "'s height");
+  const int columns = read_side(nb::int_(image.shape(1)), name + "'s width");
+  return {rows, columns, shape.size() == 3 ? CV_8UC3 : CV_8UC1, const_cast<std::uint8_t*>(image.data())};
 }
 
 cv::Mat read_mask(nb::handle value, const std::string& name, Pixels& pixels) {
@@ -53,6 +58,17 @@ std::vector<Keypoints> read_people(nb::handle value, const std::string& name) {
   return people;
 }
 
+/// OpenCV gives a row or a column, which it may pad with zeros for the terms of other lens models.
+decltype(Camera::distortion) read_distortion(nb::handle value, const std::string& name) {
+  std::vector<double> given = read_array<double>(value, name, {{any_size}, {1, any_size}, {any_size, 1}}).values;
+  decltype(Camera::distortion) terms{};
+  while (given.size() > terms.size() && given.back() == 0) given.pop_back();
+  if (given.size() != 4 && given.size() != 5 && given.size() != terms.size())
+    throw InputError(fmt::format("{} has {} terms; give 4, 5 or 8", name, given.size()));
+  std::ranges::copy(given, terms.begin());
+  return terms;
+}
+
 Camera read_camera(nb::handle given, const std::string& name) {
   expect_record(given, name, "Camera");
   Camera camera;
@@ -60,8 +76,7 @@ Camera read_camera(nb::handle given, const std::string& name) {
   camera.width = read_side(given.attr("width"), name + ".width");
   camera.height = read_side(given.attr("height"), name + ".height");
   camera.matrix = RowMajor<3>(read_array<double>(given.attr("matrix"), name + ".matrix", {{3, 3}}).values.data());
-  const auto distortion = read_array<double>(given.attr("distortion"), name + ".distortion", {{4}, {5}, {8}, {1, 5}});
-  std::ranges::copy(distortion.values, camera.distortion.begin());
+  camera.distortion = read_distortion(given.attr("distortion"), name + ".distortion");
   camera.fisheye = read_number<std::uint8_t>(given.attr("fisheye"), name + ".fisheye") != 0;
   const auto pose = read_array<double>(given.attr("camera_from_world"), name + ".camera_from_world", {{4, 4}, {3, 4}});
   camera.camera_from_world.affine() = Eigen::Matrix<double, 3, 4, Eigen::RowMajor>(pose.values.data());

@@ -1,5 +1,5 @@
 #pragma once
-#include <deque>
+#include <nanobind/ndarray.h>
 
 #include "arrays.hpp"
 #include "myriad/body_tracker.hpp"
@@ -11,8 +11,8 @@ namespace myriad::python {
 
 using StudioRecord = Typed<"myriad.data.Studio">;
 
-/// Owns the copies that images taken from Python point into.
-using Pixels = std::deque<std::vector<std::uint8_t>>;
+/// Keeps alive the arrays that images point into. They are not copied: no pixel's value can do harm.
+using Pixels = std::vector<nb::ndarray<const std::uint8_t, nb::c_contig, nb::device::cpu>>;
 
 Eigen::Vector3d read_vector(nb::handle value, std::string_view name);
 Studio read_studio(nb::handle given, Pixels& pixels);

@@ -152,7 +152,7 @@ class Camera:
     camera_from_world: NDArray[np.floating[Any]]
     """4 x 4, or its first three rows."""
     distortion: Vector = (0.0, 0.0, 0.0, 0.0)
-    """k1, k2, p1, p2, then perhaps k3, or k3 to k6. For a fisheye, k1 to k4."""
+    """k1, k2, p1, p2, then perhaps k3, or k3 to k6. For a fisheye, k1 to k4. It may be a row or a column."""
     fisheye: bool = False
 
 
@@ -174,7 +174,7 @@ class View:
     image: NDArray[np.uint8] | None = None
     """Height x width x 3, in BGR. It needs a background or a mask."""
     mask: NDArray[np.uint8 | np.bool] | None = None
-    """Height x width: True, or over 127, on people."""
+    """Height x width: True, or over 127, on people. A mask of 0 and 1 works too."""
     people: NDArray[np.floating[Any]] | None = None
     """People x 24 x 3: the x, y and confidence of each of `landmark_names()`. A missing point has confidence 0."""
 

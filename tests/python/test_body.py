@@ -72,7 +72,13 @@ def test_a_camera_projects_the_true_joints_onto_its_mask_and_keypoints(studio, r
 
 
 @pytest.mark.parametrize(
-    "own", [lambda view: myriad.View(mask=view.mask > 127), lambda view: myriad.View(people=view.people.tolist())]
+    "own",
+    [
+        lambda view: myriad.View(mask=view.mask > 127),
+        lambda view: myriad.View(mask=(view.mask > 127).astype(np.uint8)),
+        lambda view: myriad.View(np.asfortranarray(view.image), (view.mask > 127).astype(int)),
+        lambda view: myriad.View(people=view.people.tolist()),
+    ],
 )
 def test_a_person_is_found_from_the_users_own_arrays(studio, rig, frames, own):
     tracker = myriad.BodyTracker(rig, QUICK)
@@ -114,11 +120,35 @@ def test_a_wrong_view_is_refused_with_what_was_expected(rig, view, error, messag
         ({"matrix": np.full((3, 3), np.nan)}, "focal lengths"),
         ({"camera_from_world": np.zeros((4, 4))}, "a rotation and a translation"),
         ({"distortion": [np.inf] * 5}, "distortion is not finite"),
+        ({"distortion": [0.1] * 14}, "has 14 terms; give 4, 5 or 8"),
+        ({"distortion": np.zeros((2, 2))}, r"has shape \(2, 2\)"),
     ],
 )
 def test_a_wrong_camera_is_refused(rig, change, message):
     with pytest.raises(myriad.InputError, match=message):
         myriad.BodyTracker(replace(rig, cameras=[replace(camera, **change) for camera in rig.cameras]))
+
+
+@pytest.mark.parametrize("shape", [(4, 1), (5, 1), (8, 1), (1, 4), (1, 5), (1, 14)])
+def test_distortion_may_have_the_shapes_that_opencv_gives(rig, frames, shape):
+    def joints(distortion):
+        cameras = [replace(camera, distortion=distortion) for camera in rig.cameras]
+        views = [myriad.View(people=view.people) for view in frames[0][1]]
+        return myriad.BodyTracker(replace(rig, cameras=cameras), QUICK).update(0, views).joints
+
+    terms = [-0.05, 0.02, 0.001, 0.002]
+    shaped = np.pad(terms, (0, max(shape) - 4)).reshape(shape)
+    np.testing.assert_array_equal(joints(shaped), joints(terms))
+    assert not np.array_equal(joints(shaped), joints([0] * 4))
+
+
+def test_a_recording_asks_for_settings_and_not_for_flags(settings):
+    with pytest.raises(myriad.InputError, match=r'give settings\["calibration"\]'):
+        myriad.Recording({})
+    with pytest.raises(myriad.InputError, match=r'give settings\["videos"\], settings\["masks"\]'):
+        myriad.Recording({"calibration": settings["calibration"]})
+    (warning,) = myriad.Recording({key: settings[key] for key in ("calibration", "keypoints")}).warnings
+    assert 'give settings["fps"]' in warning
 
 
 def test_a_real_calibration_and_its_keypoints_are_read(data):
