@@ -45,7 +45,8 @@ cv::Mat1f Looks::histogram(const cv::Mat1b& mask) const {
   cv::Mat1f shares(levels, hues * hues, 0.0F);
   float* const counts = shares[0];
   for (int row = 0; row < mask.rows; ++row)
-    for (int column = 0; column < mask.cols; ++column) counts[bins_(row, column)] += mask(row, column) != 0;
+    for (int column = 0; column < mask.cols; ++column)
+      if (mask(row, column) != 0) ++counts[bins_(row, column)];
   cv::GaussianBlur(shares, shares, {1, 5}, 0.8);
   for (int level = 0; level < levels; ++level) {
     cv::Mat plane = shares.row(level).reshape(1, hues);
