@@ -139,7 +139,7 @@ void follow_contour(const ContourOptions& options, const Settings& settings) {
   double tracking_seconds = 0;
   bool is_cut_short = false;
   const Interruption interrupted;
-  for (ProgressBar bar(options.output.quiet); !is_cut_short;) {
+  for (ProgressBar bar(options.output.quiet);;) {
     const std::size_t index = track.size() - 1;
     if (video || window || stills.wants(index)) {
       const cv::Mat picture = overlay(view.image, tracker, options.first_frame + index);
@@ -149,7 +149,9 @@ void follow_contour(const ContourOptions& options, const Settings& settings) {
     }
     bar.update(1.0 * track.size() / (facts.last + 1 - first), to_string(track.back().status));
     const Source::Outcome outcome = source->read(first + std::ssize(track), view);
-    if (outcome == Source::Outcome::ended || (is_cut_short |= bool(interrupted))) break;
+    if (outcome == Source::Outcome::ended) break;
+    is_cut_short = is_cut_short || interrupted;
+    if (is_cut_short) break;
     missing += outcome == Source::Outcome::missing;
     const Stopwatch step;
     track.push_back(tracker.update(outcome == Source::Outcome::read ? view.image : cv::Mat()));

@@ -19,7 +19,7 @@ constexpr int drawn_points = 128, seed_count = 512, judged_draws = 256;
 // Of the fit: below the first the outline is lost, and above the second it is surely in view.
 constexpr double poor_fit = 0.45, good_fit = 0.7;
 
-const Outline& checked_outline(const Outline& outline, cv::Size frame) {
+Outline checked_outline(const Outline& outline, cv::Size frame) {
   if (outline.size() < 3)
     throw OutlineError(fmt::format("the outline has {} points; give at least 3, round the object", outline.size()));
   const cv::Rect2d picture({}, cv::Size2d(frame)), margins(-picture.br(), 2 * picture.br());

@@ -29,7 +29,7 @@ void Looks::see(const cv::Mat& frame) {
   bins_.create(small.size());
   for (int row = 0; row < small.rows; ++row) {
     for (int column = 0; column < small.cols; ++column) {
-      const cv::Vec3b pixel = small(row, column);
+      const cv::Vec3b& pixel = small(row, column);
       const auto hue = [&](int channel) {
         const float ratio = logs[channel][pixel[channel]] - logs[1][pixel[1]];
         return std::clamp(static_cast<int>(ratio + 0.5F * (hues + 1)), 0, hues - 1);

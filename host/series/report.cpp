@@ -189,6 +189,7 @@ void add_report(Page& page, const Run& run) {
   if (!run.snapshots.empty()) {
     page.add_section("Belief", "Where the robot may be, after a row's readings.");
     std::vector<Figure> maps;
+    maps.reserve(run.snapshots.size());
     for (const Snapshot& snapshot : run.snapshots) maps.push_back(belief_on_map(run, snapshot));
     page.add_figures(maps);
   }

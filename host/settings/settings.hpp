@@ -78,7 +78,8 @@ class Settings {
 
  private:
   template <class T>
-  Setting& bind(const std::string& key, T& member, const std::string& help, auto to_value, auto from_value) {
+  Setting& bind(const std::string& key, T& member, const std::string& help, const auto& to_value,
+                const auto& from_value) {
     Setting& setting = append(key);
     setting.help = help;
     setting.nullable = !std::is_same_v<T, WithoutOptional<T>>;

@@ -29,7 +29,7 @@ class Program : public testing::Test {
   Outcome shell(const std::string& script) const {
     const std::string line = fmt::format("cd '{}' && PATH='{}':\"$PATH\" && {{ {}\n}} >stdout 2>stderr",
                                          scratch.path().string(), MYRIAD_BINARY_DIR, script);
-    const int status = std::system(line.c_str());
+    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): a shell is the point.
     return {WEXITSTATUS(status), read("stdout"), read("stderr")};
   }
 

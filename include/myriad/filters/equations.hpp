@@ -184,7 +184,7 @@ class LinearEquations {
   explicit LinearEquations(const LinearSystem& system);
 
   const LinearSystem& model() const { return system_; }
-  static const State& state(const State& x) { return x; }
+  static State state(const State& x) { return x; }
   void wrap(State& /*x*/) const {}
 
   Start start() const;
