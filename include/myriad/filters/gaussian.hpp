@@ -81,7 +81,12 @@ template <int D>
 class CovarianceForm {
  public:
   explicit CovarianceForm(const Gaussian& start)
-      : mean(start.mean), covariance_(start.covariance), product_(covariance_), gain_(mean), cross_(mean) {}
+      : mean(start.mean),
+        covariance_(start.covariance),
+        product_(covariance_),
+        gain_(mean),
+        cross_(mean),
+        mend_(mean) {}
 
   Vector<D> mean;
   const Matrix<D>& covariance() const { return covariance_; }
@@ -89,14 +94,15 @@ class CovarianceForm {
   void predict(const LocalMove<D>& move, BackLink* link) {
     if (link) *link = link_back({mean, covariance_}, move.mean, move.slope, move.noise);
     mean = move.mean;
-    product_.noalias() = move.slope.lazyProduct(covariance_);
-    covariance_.noalias() = product_.lazyProduct(move.slope.transpose()) + move.noise;
-    mirror();
+    product_.noalias() = move.slope * covariance_;
+    covariance_.noalias() = product_ * move.slope.transpose();
+    change_symmetrically([&](Eigen::Index i, Eigen::Index j) { return covariance_(i, j) + move.noise(i, j); });
   }
 
   /// Takes one reading, and returns its log density.
   double update(double miss, const Vector<D>& slope, double variance) {
-    cross_.noalias() = covariance_.lazyProduct(slope);
+    cross_.setZero();
+    add_columns(cross_, slope, [&](Eigen::Index j) { return covariance_.col(j); });
     const double total = slope.dot(cross_) + variance;
     if (!(total > 0 && std::isfinite(total))) {
       throw InputError("a reading's predicted variance is zero or not finite; give the reading some noise");
@@ -104,22 +110,29 @@ class CovarianceForm {
     gain_ = cross_ * (1 / total);
     mean += gain_ * miss;
     // Joseph's form, in two steps of rank one. The second mends what rounding does to the first under a vague prior.
-    covariance_.noalias() -= gain_.lazyProduct(cross_.transpose());
-    cross_.noalias() = covariance_.lazyProduct(slope) - variance * gain_;
-    covariance_.noalias() -= cross_.lazyProduct(gain_.transpose());
-    mirror();
+    mend_ = -variance * gain_;
+    add_columns(mend_, slope, [&](Eigen::Index j) { return covariance_.col(j) - cross_[j] * gain_; });
+    change_symmetrically(
+        [&](Eigen::Index i, Eigen::Index j) { return covariance_(i, j) - cross_[j] * gain_[i] - gain_[j] * mend_[i]; });
     return log_density_of(miss, total);
   }
 
  private:
-  void mirror() {
-    for (Eigen::Index i = 0; i < mean.size(); ++i) {
-      for (Eigen::Index j = 0; j < i; ++j) covariance_(j, i) = covariance_(i, j);
+  /// Most readings depend on few fields.
+  static void add_columns(Vector<D>& sum, const Vector<D>& weights, auto column) {
+    for (Eigen::Index j = 0; j < weights.size(); ++j) {
+      if (weights[j] != 0) sum += weights[j] * column(j);
+    }
+  }
+
+  void change_symmetrically(auto value_at) {
+    for (Eigen::Index j = 0; j < mean.size(); ++j) {
+      for (Eigen::Index i = j; i < mean.size(); ++i) covariance_(j, i) = covariance_(i, j) = value_at(i, j);
     }
   }
 
   Matrix<D> covariance_, product_;
-  Vector<D> gain_, cross_;
+  Vector<D> gain_, cross_, mend_;
 };
 
 /// A Gaussian belief as its mean and a square root of its information, which may say nothing in some directions.
