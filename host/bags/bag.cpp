@@ -11,11 +11,6 @@ class Bag::Impl {
  public:
   Impl(const std::filesystem::path& path, std::function<bool(const Topic&)> wanted, MessageOrder order)
       : ledger_(path, std::move(wanted), order), files_(bag_files(path, ledger_)), unpacker_(ledger_.allowance()) {
-    for (const auto& file : files_) {
-      std::error_code missing;
-      const auto size = file_size(file, missing);
-      starts_.push_back(starts_.back() + (missing ? 0 : size));
-    }
     open_next_file();
   }
 
@@ -33,11 +28,6 @@ class Bag::Impl {
 
   const Ledger& ledger() const { return ledger_; }
   std::size_t file_count() const { return files_.size(); }
-
-  double progress() const {
-    if (!file_) return 1;
-    return (starts_[index_] + file_->progress() * (starts_[index_ + 1] - starts_[index_])) / starts_.back();
-  }
 
  private:
   void lose(const std::string& what) { ledger_.lose({files_[index_]}, what); }
@@ -87,7 +77,6 @@ class Bag::Impl {
 
   Ledger ledger_;
   std::vector<std::filesystem::path> files_;
-  std::vector<double> starts_{0};  ///< The bytes before each file, and of all.
   std::size_t index_ = 0;
   std::unique_ptr<StorageFile> file_;
   Unpacker unpacker_;
@@ -101,7 +90,6 @@ Bag::~Bag() = default;
 
 std::optional<BagMessage> Bag::next() { return impl_->next(); }
 std::vector<Topic> Bag::topics() const { return impl_->ledger().topics(); }
-double Bag::progress() const { return impl_->progress(); }
 std::vector<std::string> Bag::warnings() const { return impl_->ledger().losses(); }
 
 std::string Bag::format() const {

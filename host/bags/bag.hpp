@@ -52,9 +52,6 @@ class Bag {
   /// Such as "ROS 2, MCAP, zstd chunks, 3 files".
   std::string format() const;
 
-  /// The share read so far, from 0 to 1.
-  double progress() const;
-
   /// What was left out so far, and why.
   std::vector<std::string> warnings() const;
 

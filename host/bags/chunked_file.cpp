@@ -23,10 +23,6 @@ std::optional<BagMessage> ChunkedFile::next() {
   return std::nullopt;
 }
 
-double ChunkedFile::progress() const {
-  return route_.empty() ? bytes().progress() : static_cast<double>(visited_) / route_.size();
-}
-
 bool ChunkedFile::has_message_due() const {
   if (messages_.is_full()) return true;
   if (messages_.empty() || chunk_ != nullptr) return false;

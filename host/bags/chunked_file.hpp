@@ -13,7 +13,6 @@ class ChunkedFile : public StorageFile {
   ChunkedFile(std::unique_ptr<FileBytes> bytes, Ledger& ledger);
 
   std::optional<BagMessage> next() final;
-  double progress() const final;
   bool stores_messages_plainly() const final { return !has_packed_chunks_ && !bytes().is_packed(); }
 
  protected:

@@ -90,25 +90,18 @@ class SqliteFile : public StorageFile {
     messages_ = prepare(fmt::format(
         "SELECT topic_id, timestamp, CASE WHEN topic_id IN ({}) THEN data END FROM messages ORDER BY {}rowid", wanted,
         ledger.order() == MessageOrder::by_time ? "timestamp, " : ""));
-    // The last row of a damaged file may be out of reach, which costs only the measure of progress.
-    if (const Statement last = prepare("SELECT max(rowid) FROM messages"); sqlite3_step(last.get()) == SQLITE_ROW) {
-      rows_ = sqlite3_column_double(last.get(), 0);
-    }
     ledger.describe("ROS 2");
     ledger.describe("SQLite");
   }
 
   std::optional<BagMessage> next() override {
     while (step(messages_)) {
-      ++rows_read_;
       if (const Topic* topic = count_message(sqlite3_column_int64(messages_.get(), 0))) {
         return BagMessage{topic, sqlite3_column_int64(messages_.get(), 1), blob(messages_, 2)};
       }
     }
     return std::nullopt;
   }
-
-  double progress() const override { return rows_ > 0 ? std::min(1.0, rows_read_ / rows_) : 0; }
 
  private:
   Statement prepare(const std::string& sql) const {
@@ -130,7 +123,6 @@ class SqliteFile : public StorageFile {
 
   Database database_;
   Statement messages_{nullptr, sqlite3_finalize};
-  double rows_ = 0, rows_read_ = 0;
 };
 
 }  // namespace

@@ -14,7 +14,6 @@ class FileBytes {
   bool is_packed() const { return packed_; }
   Stream& stream() { return packed_ ? static_cast<Stream&>(unpacker_) : file_; }
   FileStream* seekable() { return packed_ ? nullptr : &file_; }
-  double progress() const { return file_.progress(); }
 
  private:
   Place place_;
@@ -33,7 +32,6 @@ class StorageFile {
 
   /// The next wanted message. Throws Malformed where the rest of the file cannot be read.
   virtual std::optional<BagMessage> next() = 0;
-  virtual double progress() const = 0;
 
   /// Whether messages stand on the disk as they are handed out.
   virtual bool stores_messages_plainly() const { return !bytes_->is_packed(); }

@@ -61,7 +61,6 @@ class FileStream : public Stream {
 
   std::uint64_t size() const { return size_; }
   void seek(std::uint64_t offset);
-  double progress() const { return size_ == 0 ? 1 : static_cast<double>(offset()) / size_; }
 
  private:
   std::size_t fetch(std::span<std::byte> room) override;

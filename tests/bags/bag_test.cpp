@@ -28,14 +28,10 @@ struct Reading {
 Reading read_bag(const fs::path& path, std::string_view unwanted = "") {
   Bag bag(path, [&](const Topic& topic) { return topic.name != unwanted; });
   Lines messages;
-  double progress = 0;
   while (const auto message = bag.next()) {
     const auto crc = crc32_z(0, reinterpret_cast<const Bytef*>(message->payload.data()), message->payload.size());
     messages.push_back(fmt::format("{} {} {:08x}", message->topic->name, message->recorded, crc));
-    EXPECT_GE(bag.progress(), progress);
-    progress = bag.progress();
   }
-  EXPECT_EQ(bag.progress(), 1);
   EXPECT_FALSE(bag.next());
   return {messages, bag.warnings(), bag.topics(), bag.format()};
 }

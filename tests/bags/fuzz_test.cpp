@@ -81,7 +81,6 @@ TEST(Fuzz, ADamagedBagGivesMessagesOrAnInputError) {
     std::vector<std::byte> copy;  // So that the sanitizers see each payload's bytes used.
     while (const auto message = bag.next()) {
       copy.assign(message->payload.begin(), message->payload.end());
-      ASSERT_TRUE(bag.progress() >= 0 && bag.progress() <= 1);
     }
   });
 }
