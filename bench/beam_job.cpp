@@ -5,6 +5,7 @@
 
 #include "jobs.hpp"
 #include "localization/beam_sensor.hpp"
+#include "localization/odometry.hpp"
 #include "myriad/particle_filter.hpp"
 #include "ray_caster.hpp"
 #include "simulation/building.hpp"
@@ -26,9 +27,7 @@ struct Scene {
     constexpr std::size_t count = 16;
     for (std::size_t i = 0; i < count; ++i) {
       const Pose2 pose = building.tour[i * building.tour.size() / count];
-      const Pose2 in_grid = inverse(building.grid.map_from_grid) * pose;
-      stops.push_back({{static_cast<float>(in_grid.x), static_cast<float>(in_grid.y), static_cast<float>(in_grid.yaw)},
-                       cast_scan(building.grid, pose, lidar)});
+      stops.push_back({narrowed(inverse(building.grid.map_from_grid) * pose), cast_scan(building.grid, pose, lidar)});
     }
   }
 
@@ -43,7 +42,7 @@ Contender caster(const std::shared_ptr<const Scene>& scene, const Setup& setup, 
   const auto prepare = [=, &device](std::size_t particles) -> Steps {
     LocalizerSettings settings{.threads = setup.threads};
     if (!has_table) settings.beam.table_megabytes = 0;
-    if (!*sensor) sensor->emplace(scene->walls, settings, device);
+    if (!*sensor) sensor->emplace(std::make_shared<GapsBuffer>(scene->walls.gaps(device)), settings, device);
     const auto filter =
         std::make_shared<ParticleFilter<RayCaster>>(RayCaster{}, FilterSettings{.particles = particles,
                                                                                 .seed = setup.seed,

@@ -22,6 +22,12 @@ Pose2 read_pose(nb::handle value, std::string_view name) {
   return {numbers[0], numbers[1], numbers[2]};
 }
 
+int read_integer(nb::handle value, std::string_view name, int least, int most) {
+  const auto number = read_number<std::int64_t>(value, name);
+  if (number >= least && number <= most) return static_cast<int>(number);
+  throw InputError(fmt::format("{} is {}; give {} to {}", name, number, least, most));
+}
+
 OccupancyGrid read_grid(nb::handle map) {
   expect_record(map, "map", "Map");
   const auto [cells, shape] = read_array<std::uint8_t>(map.attr("cells"), "map.cells", {{any_size, any_size}});
@@ -49,7 +55,7 @@ Scan read_scan(nb::handle scan) {
           .range_max = read_number<float>(scan.attr("range_max"), "scan.range_max"),
           .ranges = read_array<float>(scan.attr("ranges"), "scan.ranges", {{any_size}}).values,
           .sweep = read_pose(scan.attr("sweep"), "scan.sweep"),
-          .lidar = static_cast<int>(read_number<std::int64_t>(scan.attr("lidar"), "scan.lidar"))};
+          .lidar = read_integer(scan.attr("lidar"), "scan.lidar", INT32_MIN, INT32_MAX)};
 }
 
 NumpyArray<double> to_python(const Pose2& pose) { return to_numpy(std::array{pose.x, pose.y, pose.yaw}.data(), {3}); }
@@ -180,9 +186,7 @@ void bind_localization(nb::module_& module) {
       .def(
           "cloud",
           [](Self& self, const Typed<"int">& draws) {
-            const auto count = read_number<std::int64_t>(draws, "draws");
-            constexpr int most = 1 << 24;
-            if (count < 0 || count > most) throw InputError(fmt::format("draws is {}; give 0 to {}", count, most));
+            const int count = read_integer(draws, "draws", 0, 1 << 24);
             return to_python(self.use([&](Localizer& it) { return it.cloud(count); }));
           },
           "draws"_a, "Equally weighted draws from the belief: a row of x, y and yaw for each, in the map's frame.")

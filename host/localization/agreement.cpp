@@ -9,8 +9,6 @@ namespace {
 
 constexpr std::size_t probes = 64;
 
-Vec2<float> place_of(const Pose2& pose) { return {static_cast<float>(pose.x), static_cast<float>(pose.y)}; }
-
 }  // namespace
 
 Viewpoint::Viewpoint(const WallGaps& gaps, const Pose2& grid_from_base, const Pose2& mount)

@@ -15,9 +15,8 @@ struct Agreement {
 
 /// How far the beams that end on walls miss them, across those walls. Variances are in square metres.
 struct Misfit {
-  double shared =
-      0;           ///< What neighbouring beams have in common, as on a wall that is mapped askew. It may be negative.
-  double own = 0;  ///< What is left of each beam's own noise, once it is averaged over the scan.
+  double shared = 0;     ///< What neighbouring beams have in common, as on a wall mapped askew. It may be negative.
+  double own = 0;        ///< What is left of each beam's own noise, once it is averaged over the scan.
   Vec2<double> shift{};  ///< How far the pose would move, were all walls a unit nearer.
   double opposed = 0;    ///< How many beams could not follow that move, as they meet opposite walls.
   double misses = 0;     ///< The sum of how far all overshoot, in metres.

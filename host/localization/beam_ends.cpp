@@ -22,23 +22,11 @@ Scan limited(Scan scan, const LocalizerSettings::Sensor& sensor) {
 }
 
 BeamEnds beam_ends(const Scan& scan) {
-  const Pose2& mount = scan.base_from_laser;
   BeamEnds ends;
-  if (!is_finite(mount) || !is_finite(scan.sweep) || !std::isfinite(scan.angle_min + scan.angle_increment)) return ends;
   ends.reserve(scan.ranges.size());
-  const double share = 1 / std::max(1.0, scan.ranges.size() - 1.0);
-  const Pose2 swept = scan.sweep * mount;
-  const Vec2<double> shift{share * (swept.x - mount.x), share * (swept.y - mount.y)};
-  // Turning one vector from beam to beam spares a sine and a cosine each.
-  const Vec2<double> turn = direction(scan.angle_increment + share * scan.sweep.yaw);
-  Vec2<double> from{mount.x, mount.y}, ray = direction(mount.yaw + scan.angle_min);
-  for (const float range : scan.ranges) {
-    if (scan.is_return(range)) {
-      ends.push_back({static_cast<float>(from.x + range * ray.x), static_cast<float>(from.y + range * ray.y)});
-    }
-    from = {from.x + shift.x, from.y + shift.y};
-    ray = {turn.x * ray.x - turn.y * ray.y, turn.y * ray.x + turn.x * ray.y};
-  }
+  for_each_beam(scan, [&](float range, Vec2<double> from, Vec2<double> along) {
+    if (scan.is_return(range)) ends.push_back(place_of({from.x + range * along.x, from.y + range * along.y}));
+  });
   return ends;
 }
 

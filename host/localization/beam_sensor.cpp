@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include "localization/beam_ends.hpp"
@@ -34,59 +35,50 @@ RangeTable plan_table(const WallGaps& gaps, double sigma, std::size_t megabytes)
   return {};
 }
 
-/// The lidar's pose, in the base's frame at the scan's time, after a share of the sweep.
-Pose2 lidar_after(const Scan& scan, double share) {
-  return Pose2{share * scan.sweep.x, share * scan.sweep.y, share * scan.sweep.yaw} * scan.base_from_laser;
-}
-
 }  // namespace
 
-BeamSensor::BeamSensor(const WallDistances& walls, const LocalizerSettings& settings, const Device& device)
-    : walls_(walls.gaps(device)),
+BeamSensor::BeamSensor(std::shared_ptr<const GapsBuffer> walls, const LocalizerSettings& settings, const Device& device)
+    : walls_(std::move(walls)),
       mixture_(normalized(settings.beam)),
       // A wall is known no better than to its cell.
-      sigma_(std::max(settings.sensor.sigma, 0.7 / walls_.gaps.cells_per_metre)),
+      sigma_(std::max(settings.sensor.sigma, 0.7 / walls_->gaps.cells_per_metre)),
       independent_beams_(settings.sensor.independent_beams),
       ranges_(device),
-      table_(plan_table(walls_.gaps, sigma_, settings.beam.table_megabytes)),
+      table_(plan_table(walls_->gaps, sigma_, settings.beam.table_megabytes)),
       rays_(device) {
   if (table_bytes() == 0) return;
   require_memory(device, table_bytes(), "beam.table_megabytes: the ranges of this map");
   table_.ranges = ranges_.resize(table_bytes());
 #if MYRIAD_CUDA
   if (device.backend() == Backend::cuda) {
-    fill_ranges_on_gpu(table_, walls_.gaps);
+    fill_ranges_on_gpu(table_, walls_->gaps);
     return;
   }
 #endif
-  fill_ranges_on_cpu(table_, walls_.gaps, thread_count(settings.threads));
+  fill_ranges_on_cpu(table_, walls_->gaps, thread_count(settings.threads));
 }
 
 Rays BeamSensor::rays(const Scan& scan, double trust) {
-  const WallGaps& gaps = walls_.gaps;
+  const WallGaps& gaps = walls_->gaps;
   const double scale = gaps.cells_per_metre;
   // All rays start where the lidar is in mid-sweep, and pass through their beams' true ends.
-  const Pose2 start = lidar_after(scan, 0.5);
-  if (!is_finite(start) || !std::isfinite(scan.angle_min + scan.angle_increment)) return {};
+  const Pose2 start = Pose2{scan.sweep.x / 2, scan.sweep.y / 2, scan.sweep.yaw / 2} * scan.base_from_laser;
   if (!(scan.range_max > std::max(scan.range_min, 0.0F))) return {};
   // No wall lies farther than the map is wide, whatever a driver says of its reach.
   const double span = std::min<double>(scan.range_max, std::hypot(gaps.table.width, gaps.table.height) / scale);
 
   std::vector<Ray> rays;
   rays.reserve(scan.ranges.size());
-  for (std::size_t beam = 0; beam < scan.ranges.size(); ++beam) {
-    const float reading = scan.ranges[beam];
+  for_each_beam(scan, [&](float reading, Vec2<double> from, Vec2<double> along) {
     const bool has_no_return = reading >= static_cast<float>(span);
-    if (!has_no_return && !scan.is_return(reading)) continue;
-    const Pose2 lidar = lidar_after(scan, beam / std::max(1.0, scan.ranges.size() - 1.0));
-    const Vec2<double> along = direction(lidar.yaw + scan.bearing(beam));
+    if (!has_no_return && !scan.is_return(reading)) return;
     const double length = has_no_return ? span : reading;
-    const double x = lidar.x - start.x + length * along.x, y = lidar.y - start.y + length * along.y;
+    const double x = from.x - start.x + length * along.x, y = from.y - start.y + length * along.y;
     const auto bearing = static_cast<float>(std::atan2(y, x));
     Ray& ray = rays.emplace_back(has_no_return ? unreturned(span) : returned(std::sqrt(x * x + y * y), span));
     ray.along = direction(bearing);
     ray.bearing = binary_angle(bearing);
-  }
+  });
   if (rays.empty()) return {};
 
   const auto far =
@@ -94,7 +86,7 @@ Rays BeamSensor::rays(const Scan& scan, double trust) {
   rays_.assign(rays);
   return {.rays = rays_.span(),
           .tabled = static_cast<std::uint32_t>(far - rays.begin()),
-          .start = {static_cast<float>(scale * start.x), static_cast<float>(scale * start.y)},
+          .start = place_of({scale * start.x, scale * start.y}),
           .gaps = gaps,
           .table = table_,
           .sharpness = static_cast<float>(0.5 * std::numbers::log2e / square(scale * sigma_)),
@@ -107,7 +99,7 @@ double BeamSensor::wall_share(double range) const {
 }
 
 Ray BeamSensor::returned(double range, double span) const {
-  const double scale = walls_.gaps.cells_per_metre, random = mixture_.random_share / span;
+  const double scale = walls_->gaps.cells_per_metre, random = mixture_.random_share / span;
   Ray ray{};
   ray.range = scale * range;
   ray.reach = scale * (range + hit_width * sigma_);
@@ -122,7 +114,7 @@ Ray BeamSensor::returned(double range, double span) const {
 Ray BeamSensor::unreturned(double span) const {
   constexpr double half_height = 1.1774;  // Of a Gaussian, in sigmas.
   Ray ray{};
-  ray.range = walls_.gaps.cells_per_metre * (span + half_height * sigma_);
+  ray.range = walls_->gaps.cells_per_metre * (span + half_height * sigma_);
   // A wall beyond the table's horizon may well give no return, and these rays would be the slowest to cast.
   if (table_bytes() > 0) ray.range = std::min(ray.range, table_.horizon());
   ray.reach = ray.range;

@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <memory>
 
 #include "localization/wall_distances.hpp"
 #include "myriad/localizer_settings.hpp"
@@ -15,8 +16,8 @@ namespace myriad {
 /// and `random` any range within the lidar's reach.
 class BeamSensor {
  public:
-  /// Builds a table of ranges, if the settings leave room for one.
-  BeamSensor(const WallDistances& walls, const LocalizerSettings& settings, const Device& device);
+  /// Builds a table of ranges, if the settings leave room for one. The walls must be on the device.
+  BeamSensor(std::shared_ptr<const GapsBuffer> walls, const LocalizerSettings& settings, const Device& device);
 
   /// Valid until the next call, and empty if the scan tells nothing. `trust` scales the log likelihood.
   Rays rays(const Scan& scan, double trust);
@@ -30,7 +31,7 @@ class BeamSensor {
   Ray unreturned(double span) const;
   double wall_share(double range) const;
 
-  GapsBuffer walls_;
+  std::shared_ptr<const GapsBuffer> walls_;
   LocalizerSettings::Beam mixture_;  ///< Its shares sum to 1.
   double sigma_, independent_beams_;
   Buffer<std::uint8_t> ranges_;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "localization/belief.hpp"
 #include "localization/doubt.hpp"
@@ -32,6 +33,16 @@ LocalizerSettings checked(const OccupancyGrid& map, const LocalizerSettings& set
   return checked(settings);
 }
 
+void check_finite(const Scan& scan) {
+  for (const auto& [name, is_sound] : {std::pair{"time", std::isfinite(scan.time)},
+                                       {"angle_min", std::isfinite(scan.angle_min)},
+                                       {"angle_increment", std::isfinite(scan.angle_increment)},
+                                       {"base_from_laser", is_finite(scan.base_from_laser)},
+                                       {"sweep", is_finite(scan.sweep)}}) {
+    if (!is_sound) throw InputError(fmt::format("scan.{} is not finite; leave that scan out", name));
+  }
+}
+
 /// What a search found, on trial beside the belief.
 struct Challenger {
   Belief belief;
@@ -51,6 +62,7 @@ class Localizer::Impl {
         knows_nothing_(!settings_.initial_pose) {}
 
   PoseEstimate update(const Scan& scan, const Pose2& odom_from_base) {
+    check_finite(scan);
     PoseEstimate estimate;
     estimate.odometry_jumped = !odometry_.add({scan.time, odom_from_base});
     const Sweep sweep(limited(scan, settings_.sensor));

@@ -1,10 +1,11 @@
 #include "localization/places.hpp"
-#include "localization/odometry.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+
+#include "localization/odometry.hpp"
 
 namespace myriad {
 namespace {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "localization/odometry.hpp"
-
 namespace myriad {
 
 Sweep::Sweep(Scan limited) : scan(std::move(limited)), ends(beam_ends(scan)) {
@@ -21,12 +19,12 @@ Sensing::Sensing(const OccupancyGrid& map, const LocalizerSettings& settings)
 Sensing::Sensing(const WallDistances& walls, const LocalizerSettings& settings, const Device& device)
     : independent_beams_(settings.sensor.independent_beams),
       field_(walls.field(device, settings.sensor.sigma, settings.sensor.floor)),
-      gaps_(walls.gaps(device_for(Backend::cpu))),
+      on_host_(std::make_shared<GapsBuffer>(walls.gaps(device_for(Backend::cpu)))),
+      on_device_(device.backend() == Backend::cpu ? on_host_ : std::make_shared<GapsBuffer>(walls.gaps(device))),
       ends_(device),
       lines_(device) {
   for (const double sigma : blurs) blurred_.push_back(walls.field(device, sigma, settings.sensor.floor));
-  if (device.backend() != Backend::cpu) gaps_on_gpu_ = walls.gaps(device);
-  if (settings.sensor.model == SensorModel::beam) beam_sensor_.emplace(walls, settings, device);
+  if (settings.sensor.model == SensorModel::beam) beam_sensor_.emplace(on_device_, settings, device);
 }
 
 Beams Sensing::blurred(const Sweep& sweep, std::size_t blur, double trust) {
@@ -60,8 +58,7 @@ Beams Sensing::on_field(const BeamEnds& ends, const FieldBuffer& field, double t
 SightLines Sensing::sight_lines(const Sweep& sweep, double trust) {
   constexpr std::size_t count = 12;
   constexpr float shortest = 1.6F, longest = 10, nats_per_beam = 2;
-  const PlanarPose<float> mount = narrowed(sweep.scan.base_from_laser);
-  const Vec2<float> lidar{mount.x, mount.y};
+  const Vec2<float> lidar = place_of(sweep.scan.base_from_laser);
   BeamEnds far = sweep.ends;
   std::erase_if(far, [&](Vec2<float> end) { return SightLine::between(lidar, end).length < shortest; });
   std::vector<SightLine> lines;
@@ -70,7 +67,7 @@ SightLines Sensing::sight_lines(const Sweep& sweep, double trust) {
     lines.push_back({line.along, std::min(0.8F * line.length - 0.2F, longest)});  // Well clear of its own wall.
   }
   lines_.assign(lines);
-  return {lines_.span(), lidar, gaps_on_gpu_ ? gaps_on_gpu_->gaps : gaps_.gaps,
+  return {lines_.span(), lidar, on_device_->gaps,
           static_cast<float>(trust * nats_per_beam * independent_beams_ / count)};
 }
 

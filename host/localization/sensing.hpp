@@ -1,5 +1,6 @@
 #pragma once
 #include <array>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -40,7 +41,7 @@ class Sensing {
   Beams following(const Sweep& sweep, double trust, const std::optional<Mode>& expected);
 
   Viewpoint view(const Sweep& sweep, const Pose2& grid_from_base) const {
-    return {gaps_.gaps, grid_from_base, sweep.scan.base_from_laser};
+    return {on_host_->gaps, grid_from_base, sweep.scan.base_from_laser};
   }
   Agreement agreement(const Sweep& sweep, const Pose2& pose) const { return view(sweep, pose).agreement(sweep.ends); }
 
@@ -52,8 +53,7 @@ class Sensing {
   double independent_beams_;
   FieldBuffer field_;
   std::vector<FieldBuffer> blurred_;
-  GapsBuffer gaps_;  ///< On the host.
-  std::optional<GapsBuffer> gaps_on_gpu_;
+  std::shared_ptr<const GapsBuffer> on_host_, on_device_;  ///< With the CPU back end they are one.
   std::optional<BeamSensor> beam_sensor_;
   Buffer<Vec2<float>> ends_;
   Buffer<SightLine> lines_;

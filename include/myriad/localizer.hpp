@@ -27,7 +27,8 @@ class Localizer {
   Localizer& operator=(Localizer&&) noexcept;
   ~Localizer();
 
-  /// Takes the next scan, and the odometry at its time. Throws InputError if that is not finite.
+  /// Takes the next scan, and the odometry at its time. Throws InputError, and changes nothing, if that or the scan's
+  /// time, angles, mount or sweep is not finite.
   PoseEstimate update(const Scan& scan, const Pose2& odom_from_base);
 
   /// With `settings.smooth`: the poses that have had their `smooth_lag` steps of hindsight since the last call, one for

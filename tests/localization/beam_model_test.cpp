@@ -3,6 +3,7 @@
 #include <limits>
 #include <numbers>
 
+#include "localization/beam_ends.hpp"
 #include "localization/beam_sensor.hpp"
 #include "localization/recordings.hpp"
 #include "support/backends.hpp"
@@ -32,10 +33,10 @@ OccupancyGrid room() {
 GapsBuffer gaps_of(const OccupancyGrid& map) { return WallDistances(map, cell).gaps(cpu()); }
 
 BeamSensor sensor_of(const OccupancyGrid& map, std::size_t megabytes, const Device& device = cpu()) {
-  return {WallDistances(map, cell), {.beam = {.table_megabytes = megabytes}}, device};
+  return {std::make_shared<GapsBuffer>(WallDistances(map, cell).gaps(device)),
+          {.beam = {.table_megabytes = megabytes}},
+          device};
 }
-
-Vec2<float> place_of(const Pose2& pose) { return {static_cast<float>(pose.x), static_cast<float>(pose.y)}; }
 
 float range_from(const WallGaps& gaps, const Pose2& ray, float reach) {
   return gaps.range(place_of(ray), direction<float>(ray.yaw), reach);
@@ -121,6 +122,28 @@ TEST(WallGaps, AnyRayEndsWithinItsReach) {
   EXPECT_EQ(range_from(walls.gaps, {-1, 0, 3}, infinity), infinity);
 }
 
+TEST(Rays, TheQuickPowerIsWithinOnePartInAHundredThousand) {
+  for (int i = -125'000; i <= 127'000; i += 7) {
+    const float x = i / 1000.0F;
+    ASSERT_NEAR(quick_exp2(Lanes(x)).get(0) / std::exp2(double{x}), 1, 1e-5) << x;
+  }
+}
+
+TEST(Rays, TheLikelihoodOfAScanIsTheProductOfItsRays) {
+  BeamSensor sensor = sensor_of(room(), 2);
+  Scan scan{.base_from_laser = {}, .angle_increment = 0.2, .range_max = 8, .ranges = {}};
+  for (int beam = 0; beam < 27; ++beam) scan.ranges.push_back(1.5F + 0.08F * beam);
+  const Rays all = sensor.rays(scan, 1);
+  double sum = 0;
+  for (std::uint32_t i = 0; i < all.rays.size; ++i) {
+    Rays one = all;
+    one.rays = {&all.rays[i], one.tabled = 1};
+    sum += score(one, {3, 2, 0});
+  }
+  EXPECT_NEAR(score(all, {3, 2, 0}), sum, 1e-3);
+  EXPECT_NEAR(all.log_likelihood<Lanes>({Lanes(3), Lanes(2)}, Lanes(0)).get(0), sum, 1e-3);
+}
+
 TEST(BeamSensor, TheChancesOfAllReadingsAddUpToOne) {
   constexpr float range_max = 4, step = 0.01F;
   for (const std::size_t megabytes : {0, 2}) {
@@ -158,7 +181,6 @@ TEST(BeamSensor, NoReturnSpeaksOfOpenSpaceAndABadReadingOfNothing) {
   }
   EXPECT_TRUE(sensor.rays({.base_from_laser = {}, .range_min = 0.2, .ranges = {not_a_number, -infinity, 0, -1, 0.1}}, 1)
                   .empty());
-  EXPECT_TRUE(sensor.rays({.base_from_laser = {}, .angle_increment = not_a_number, .ranges = {1, 1}}, 1).empty());
   EXPECT_TRUE(sensor.rays(one_beam(1, 0), 1).empty());
   EXPECT_TRUE(sensor.rays(one_beam(1, not_a_number), 1).empty());
   EXPECT_TRUE(sensor.rays(Scan{}, 1).empty());

@@ -124,7 +124,7 @@ TEST_P(Localizing, CarriesThePoseOverUselessScansAndAnOdometerReset) {
   drive.entries[0].scan.ranges.clear();
   std::ranges::fill(drive.entries[30].scan.ranges, NAN);
   drive.entries[31].scan.range_max = 0;
-  drive.entries[32].scan.angle_increment = NAN;
+  std::ranges::fill(drive.entries[32].scan.ranges, 0);
   for (int i = 90; i < 150; ++i) drive.entries[i].odom_from_base = Pose2{300, -50, 1} * drive.entries[i].odom_from_base;
 
   for (int i = 120; i < 150; ++i) {  // The heading alone leaps.
@@ -215,6 +215,29 @@ TEST_P(Localizing, GrowsNoSurerAtRest) {
 }
 
 RUN_ON_EACH_BACKEND(Localizing);
+
+TEST(Localizer, RefusesAScanThatIsNotFiniteAndGoesOnAsIfItHadNotCome) {
+  const Drive drive = simulated_drive(1, 3);
+  const LocalizerSettings settings{.initial_pose = drive.start, .particles = 500};
+  Localizer localizer(drive.map, settings);
+  PoseEstimate last;
+  for (const LogEntry& entry : drive.entries) {
+    for (const double wild : {double{NAN}, HUGE_VAL}) {
+      Scan scan = entry.scan;
+      for (const auto& [name, number] : {std::pair{"scan.time", &scan.time},
+                                         {"scan.angle_min", &scan.angle_min},
+                                         {"scan.angle_increment", &scan.angle_increment},
+                                         {"scan.base_from_laser", &scan.base_from_laser.y},
+                                         {"scan.sweep", &scan.sweep.yaw}}) {
+        const double sound = std::exchange(*number, wild);
+        EXPECT_THAT([&] { localizer.update(scan, {0.5, 0, 0}); }, is_refused_with(name, "not finite"));
+        *number = sound;
+      }
+    }
+    last = localizer.update(entry.scan, entry.odom_from_base);
+  }
+  EXPECT_EQ(distance(last.map_from_base, drive.run(settings).back().map_from_base), 0);
+}
 
 TEST(Localizer, RefusesBadInputByName) {
   OccupancyGrid map = solid(20, 20, 0.1);

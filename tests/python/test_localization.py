@@ -111,6 +111,8 @@ def test_wrong_arguments_are_named(grid, log, localizer):
         localizer.update([1, 2], (0, 0, 0))
     with pytest.raises(myriad.InputError, match="odometry pose is not finite"):
         localizer.update(log[0][0], (np.nan, 0, 0))
+    with pytest.raises(myriad.InputError, match="scan.lidar is 4294967296"):
+        localizer.update(replace(log[0][0], lidar=1 << 32), log[0][1])
     with pytest.raises(myriad.InputError, match="map.cells holds 100; give 0 for free"):
         myriad.Localizer(replace(grid, cells=np.full((9, 9), 100)))
     with pytest.raises(TypeError, match="map.cells holds -1 to -1"):
@@ -122,7 +124,7 @@ def test_wrong_arguments_are_named(grid, log, localizer):
 
 
 @pytest.mark.parametrize("model", ["field", "beam"])
-def test_wild_numbers_in_a_scan_leave_a_finite_pose(grid, log, settings, model):
+def test_wild_numbers_in_a_scan_are_refused_or_leave_a_finite_pose(grid, log, settings, model):
     quick = {"search.particles_per_update": 5000, "beam.table_megabytes": 4, "sensor.max_beams": 30}
     localizer = myriad.Localizer(grid, settings | quick | {"sensor.model": model})
     entries = iter(log)
@@ -131,8 +133,12 @@ def test_wild_numbers_in_a_scan_leave_a_finite_pose(grid, log, settings, model):
         changes |= {"base_from_laser": [wild] * 3, "sweep": [wild] * 3, "ranges": [wild] * 90}
         for name, value in changes.items():
             scan, odometry = next(entries)
-            estimate = localizer.update(replace(scan, **{"range_max": np.inf, name: value}), odometry)
-            assert np.isfinite(estimate.map_from_base).all(), (name, wild)
+            scan = replace(scan, **{"range_max": np.inf, name: value})
+            if np.isfinite(wild) or name.startswith("range"):
+                assert np.isfinite(localizer.update(scan, odometry).map_from_base).all(), (name, wild)
+            else:
+                with pytest.raises(myriad.InputError, match=f"scan.{name} is not finite"):
+                    localizer.update(scan, odometry)
 
 
 def test_a_bad_setting_gets_the_commands_message(python, grid, tmp_path):

@@ -2,11 +2,23 @@
 // along its ray. Lengths are in the cells of the `WallGaps`.
 #pragma once
 #include <cstdint>
+#include <numbers>
 
 #include "myriad/models/lidar/range_table.hpp"
 #include "myriad/models/lidar/wall_gaps.hpp"
 
 namespace myriad {
+
+/// For x from -125 to 127. A CPU's lanes are good to one part in 10^5, in half the time that the exact power takes.
+MYRIAD_FN float quick_exp2(float x) { return exp2(x); }
+#ifndef __CUDACC__
+inline Lanes quick_exp2(Lanes x) {
+  using Bits = IndexOf<Lanes>;
+  const Lanes whole = nearbyint(x), rest = x - whole;
+  const Lanes power = 1.0F + rest * (0.693121F + rest * (0.240223F + rest * (0.055922F + rest * 0.009666F)));
+  return bytes_as<Lanes>(bytes_as<Bits>(power) + (bytes_as<Bits>(xsimd::to_int(whole)) << 23));
+}
+#endif
 
 /// One reading, with all of its likelihood that does not depend on the pose. A GPU loads it in two instructions.
 struct alignas(16) Ray {
@@ -54,28 +66,35 @@ struct Rays {
       const Ray ray = rays[i];
       total.times(i, likelihood(ray, gaps.cells_to_wall(from, turned(ray.along, facing), ray.reach)));
     }
-    return weight * (total.sum + log(total.product));
+    return weight * total.value();
   }
 
  private:
-  /// Takes one logarithm for four factors, whose product a float still holds.
+  /// Takes one logarithm in all. After every four factors, whose product a float still holds, its exponent is put
+  /// aside.
   template <class Real>
   struct LogOfProduct {
-    Real sum = Real(0), product = Real(1);
+    using Bits = IndexOf<Real>;
+
+    Real product = Real(1), exponent = Real(0);
 
     MYRIAD_FN void times(std::uint32_t index, Real factor) {
       product *= factor;
       if (index % 4 != 3) return;
-      sum += log(product);
-      product = Real(1);
+      const Bits bits = bytes_as<Bits>(product);
+      exponent += bytes_as<Real>(bits >> 23 | bytes_as<Bits>(Real(0x1p23F))) - (0x1p23F + 127);
+      product = bytes_as<Real>((bits & Bits(0x7FFFFF)) | bytes_as<Bits>(Real(1)));
     }
+
+    MYRIAD_FN Real value() const { return std::numbers::ln2_v<float> * exponent + log(product); }
   };
 
   template <class Real>
   MYRIAD_FN Real likelihood(const Ray& ray, Real wall) const {
     constexpr float negligible = -60;  // Lower powers would be denormal, which a CPU is slow at.
     const Real miss = ray.range - min(wall, ray.reach);
-    return ray.hit * exp2(max(-sharpness * miss * miss, negligible)) + select(miss < 0.0F, ray.if_short, ray.if_long);
+    return ray.hit * quick_exp2(max(-sharpness * miss * miss, negligible)) +
+           select(miss < 0.0F, ray.if_short, ray.if_long);
   }
 };
 
