@@ -8,13 +8,13 @@
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/localize_tally.hpp"
+#include "cli/read_ahead.hpp"
 #include "cli/results.hpp"
 #include "formats/estimates.hpp"
 #include "myriad/error.hpp"
 #include "myriad/formats/ros_map.hpp"
 #include "myriad/formats/tum.hpp"
 #include "myriad/localizer.hpp"
-#include "options/log_window.hpp"
 #include "report/localization_report.hpp"
 #include "report/localization_video.hpp"
 #include "report/progress_bar.hpp"
@@ -122,7 +122,8 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
     }
   };
   ProgressBar bar(options.output.quiet);
-  while (const auto entry = log.next()) {
+  ReadAhead scans(log);
+  while (const auto entry = scans.next()) {
     const Stopwatch update;
     const PoseEstimate estimate = localizer.update(entry->scan, entry->odom_from_base);
     ScanRecord record{entry->scan.time, estimate, entry->odom_from_base, 1000 * update.seconds()};
@@ -130,14 +131,14 @@ void localize(const LocalizeOptions& options, const Settings& settings) {
     writers.add(record, entry->scan);
     if (!options.localizer.smooth) writers.add_to_trajectory({record.time, estimate.map_from_base});
     write_smoothed(false);
-    bar.update(log.progress(),
+    bar.update(scans.progress(),
                fmt::format("{}, {} particles", to_string(estimate.status), compact(estimate.particles)));
     if (interrupted || writers.is_window_closed()) break;
   }
   bar.erase();
   write_smoothed(true);
 
-  if (log.next()) results.cut_short(tally.scans(), "scans");
+  if (scans.stop()) results.cut_short(tally.scans(), "scans");
   for (const auto& warnings : {map.warnings, log.reader().warnings(), tally.warnings()}) results.warn(warnings);
   results.add({{"log_choice", log.reader().choice()}, {"skipped_records", log.reader().skipped()}});
   results.add(tally.json());

@@ -66,7 +66,8 @@ MapImage read_map_image(const std::filesystem::path& file) {
     result.see_through = image == *level;
   }
   if (image.channels() > 1) cv::cvtColor(image, image, cv::COLOR_BGR2GRAY);
-  image.convertTo(result.grey, CV_8U, 255 / white);
+  image.convertTo(image, CV_8U, 255 / white);  // In place, which as a rule leaves nothing to do.
+  result.grey = image;
   return result;
 }
 

@@ -1,5 +1,7 @@
 #include "report/map_view.hpp"
 
+#include <algorithm>
+#include <array>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
@@ -15,17 +17,22 @@ cv::Mat cells_of(const OccupancyGrid& map) {
   return {map.height, map.width, CV_8U, const_cast<Cell*>(map.cells.data())};
 }
 
-void paint(cv::Mat& picture, const cv::Mat& coverage, Colour colour) {
-  const cv::Vec3b ink = canvas::bgr(colour);
-  auto* pixel = picture.ptr<cv::Vec3b>();
-  for (const int share : std::span(coverage.data, coverage.total())) {
-    if (share == 255) {
-      *pixel = ink;
-    } else if (share > 0) {
-      for (int c = 0; c < 3; ++c) (*pixel)[c] = (ink[c] * share + (*pixel)[c] * (255 - share)) / 255;
-    }
-    ++pixel;
-  }
+/// `share` is that of `ink`, from 0 to 255.
+cv::Vec3b blend(cv::Vec3b paper, cv::Vec3b ink, int share) {
+  for (int c = 0; c < 3; ++c) paper[c] = (ink[c] * share + paper[c] * (255 - share)) / 255;
+  return paper;
+}
+
+/// The share of the cells that are of a kind, from 0 to 255, with about `run` rows made into one. Resizing the mask of
+/// a large site would take several times as long.
+cv::Mat shares_of(const cv::Mat& cells, Cell kind, int run) {
+  if (run < 2) return cells == static_cast<int>(kind);
+  cv::Mat1b shares(std::max(1, cells.rows / run), cells.cols);
+  const auto first = [&](std::int64_t row) { return static_cast<int>(row * cells.rows / shares.rows); };
+  for (int row = 0; row < shares.rows; ++row)
+    cv::reduce(cells.rowRange(first(row), first(row + 1)) == static_cast<int>(kind), shares.row(row), 0,
+               cv::REDUCE_AVG);
+  return shares;
 }
 
 /// The stretch of an axis that holds all but the outermost 0.5% of these counts at each end.
@@ -77,9 +84,15 @@ ScaleBar MapView::scale_bar() const {
 }
 
 cv::Mat MapView::draw(const OccupancyGrid& map, const MapColours& colours) const {
-  cv::Mat picture(size_, CV_8UC3, canvas::bgr(colours.unknown));
-  paint(picture, coverage(map, Cell::free), colours.free);
-  paint(picture, coverage(map, Cell::occupied), colours.occupied);
+  std::array<cv::Vec3b, 256> ground;
+  for (int share = 0; share < 256; ++share)
+    ground[share] = blend(canvas::bgr(colours.unknown), canvas::bgr(colours.free), share);
+  const cv::Mat floor = coverage(map, Cell::free), walls = coverage(map, Cell::occupied);
+  cv::Mat picture(size_, CV_8UC3);
+  std::transform(floor.datastart, floor.dataend, walls.datastart, picture.ptr<cv::Vec3b>(),
+                 [&, ink = canvas::bgr(colours.occupied)](int free_share, int wall_share) {
+                   return wall_share == 0 ? ground[free_share] : blend(ground[free_share], ink, wall_share);
+                 });
   return picture;
 }
 
@@ -93,7 +106,7 @@ cv::Mat MapView::coverage(const OccupancyGrid& map, Cell kind) const {
       cv::Rect(padded & cv::Rect2d(0, 0, map.width, map.height)) & cv::Rect(0, 0, map.width, map.height);
   if (window.empty()) return cv::Mat::zeros(size_, CV_8U);
 
-  cv::Mat mask = cells_of(map)(window) == static_cast<int>(kind);
+  cv::Mat mask = shares_of(cells_of(map)(window), kind, cvFloor(std::min(0.9 / zoom, 64.0)));
   if (zoom < 1) {
     cv::resize(mask, mask, {cvCeil(window.width * zoom), cvCeil(window.height * zoom)}, 0, 0, cv::INTER_AREA);
     if (kind == Cell::occupied) mask *= 1 / zoom;  // A wall one cell thick keeps its full colour.

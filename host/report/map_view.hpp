@@ -10,8 +10,9 @@
 namespace myriad {
 
 inline Point on_grid(const OccupancyGrid& map, const Pose2& map_from_thing) {
-  const Pose2 grid_from_thing = inverse(map.map_from_grid) * map_from_thing;
-  return {grid_from_thing.x, grid_from_thing.y};
+  const Pose2& origin = map.map_from_grid;
+  const Pose2 place = Pose2{0, 0, -origin.yaw} * Pose2{map_from_thing.x - origin.x, map_from_thing.y - origin.y};
+  return {place.x, place.y};
 }
 
 /// What is worth showing of a map: its known cells with a border, but not the stray rays that left by a window.
