@@ -88,8 +88,7 @@ def localize(bench: Bench, drive: Drive, **settings: object) -> Run:
     config = {key: value for key, value in (inputs | settings).items() if value is not None}
     (bench.folder / "config.json").write_text(json.dumps(config, default=str))
     seconds, summary = bench.job("localize", "config.json")
-    columns = ["particles", "updated", "ms"]
-    scans = np.genfromtxt(bench.folder / "result/estimates.csv", delimiter=",", names=True, usecols=columns, ndmin=1)
+    scans = np.genfromtxt(bench.folder / "result/estimates.csv", delimiter=",", names=True, ndmin=1)
     updated = scans["updated"] == 1
     look_ups = scans["particles"] * drive.returns[: len(scans)]
     return Run(seconds, summary, scans["ms"][updated] / 1000, look_ups[updated])
@@ -143,7 +142,7 @@ class Surveyor:
                 look_ups.append(estimate.particles * estimate.updated)
 
         seconds = seconds_of(run)
-        limit = drive.returns @ look_ups / self.rate + seconds_of(drive.read)
+        limit = int(drive.returns @ look_ups) / self.rate + seconds_of(drive.read)
         return Row(f"localize {work}", "Python", seconds, "look-ups and reading", limit)
 
     def in_a_room(self) -> Iterator[Row]:

@@ -113,7 +113,8 @@ void BagReader::read_message() {
   if (const std::optional<BagMessage> message = bag_->next()) {
     try {
       take(*message);
-    } catch (const Malformed&) {  // The survey has counted it.
+    } catch (const Malformed&) {
+      return;  // The survey has counted it.
     }
     return;
   }

@@ -101,6 +101,7 @@ cv::Mat LocalizationScene::draw_map(const MapView& view) const {
 
 void LocalizationScene::draw_trail(cv::Mat& picture, const MapView& view) const {
   std::vector<Point> pixels;
+  pixels.reserve(trail_.size());
   for (const Footprint& print : trail_) pixels.push_back(view.pixel(print.estimate));
   canvas::line(picture, pixels, trail_colour, 2);
   for (const Footprint& print : trail_) canvas::dot(picture, view.pixel(print.reference), 1.8, reference_colour);

@@ -75,7 +75,8 @@ TEST(Messages, NoLengthFieldAllocatesMoreThanItsMessageHolds) {
       EXPECT_LE(is_scan ? decode_scan({&lidar, 0, payload}).scan.ranges.capacity()
                         : decode_transforms({&tf, 0, payload}).capacity(),
                 payload.size() / 4);
-    } catch (const Malformed&) {  // As good an outcome.
+    } catch (const Malformed&) {
+      continue;  // As good an outcome.
     }
   }
 }

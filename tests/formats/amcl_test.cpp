@@ -45,6 +45,7 @@ TEST_F(AmclTest, CarriesFactsAndNamesTheTuningThatItLeaves) {
                                        {"bag.odom_frame", "wheels"},
                                        {"bag.scan_topics", "/front"}}));
   std::vector<std::string> left;
+  left.reserve(result.left.size());
   for (const auto& parameter : result.left) left.push_back(parameter.name);
   EXPECT_THAT(left, testing::ElementsAre("alpha1", "max_beams", "sigma_hit", "colour"));
   EXPECT_THAT(result.text(), testing::AllOf(HasSubstr("laser_max_range -> sensor.max_range = 12\n"),
