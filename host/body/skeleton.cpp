@@ -60,7 +60,8 @@ class SkeletonReader {
       try {
         mirrored_ = names_left_ = false;
         (this->*add)(entries[i]);
-        if ((mirrored_ = names_left_)) (this->*add)(entries[i]);
+        mirrored_ = names_left_;
+        if (mirrored_) (this->*add)(entries[i]);
       } catch (const InputError& error) {
         throw InputError(fmt::format("entry {} of \"{}\": {}", i + 1, list, error.what()));
       }

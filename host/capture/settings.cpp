@@ -1,10 +1,12 @@
 #include "capture/settings.hpp"
 
+#include <array>
+
 namespace myriad {
 
 CalibrationHints CaptureSettings::hints() const {
   CalibrationHints hints;
-  if (unit) hints.metres_per_unit = 1.0 / static_cast<int>(*unit);
+  if (unit) hints.metres_per_unit = std::array{1.0, 0.01, 0.001}[static_cast<int>(*unit)];
   if (up) hints.up = (*up < Up::minus_x ? 1 : -1) * Eigen::Vector3d::Unit(static_cast<int>(*up) % 3);
   return hints;
 }

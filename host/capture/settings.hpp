@@ -10,7 +10,7 @@ namespace myriad {
 
 /// Where the cameras' calibration and views come from.
 struct CaptureSettings {
-  enum class Unit { m = 1, cm = 100, mm = 1000 };  ///< So many to a metre.
+  enum class Unit { m, cm, mm };
   enum class Up { plus_x, plus_y, plus_z, minus_x, minus_y, minus_z };
 
   std::filesystem::path calibration{}, videos{}, backgrounds{}, masks{}, keypoints{};

@@ -184,9 +184,8 @@ KeypointLayout detect_layout(std::span<const std::filesystem::path> files) {
   }
   const auto most = std::max_element(votes.begin(), votes.end());
   if (*most < 0.8 * voters || *most < 0.2 * people) {
-    std::vector<std::string> counts;
-    for (std::size_t i = 0; i < orders.size(); ++i)
-      counts.push_back(fmt::format("{} like {}", votes[i], orders[i].name));
+    std::vector<std::string> counts(orders.size());
+    for (std::size_t i = 0; i < orders.size(); ++i) counts[i] = fmt::format("{} like {}", votes[i], orders[i].name);
     throw InputError(folder, fmt::format("the keypoints' order is unclear: of {} people, {}; use one model for all "
                                          "cameras, and name it in the setting keypoint_layout",
                                          people, fmt::join(counts, ", ")));

@@ -216,7 +216,8 @@ std::string axis_name(const Eigen::Vector3d& axis) {
 
 /// The axis toward which the tops of the images point, if they agree on one.
 std::optional<Eigen::Vector3d> evident_up(Cameras cameras) {
-  const Eigen::Vector3d mean = mean_of(cameras, image_up), axis = nearest_axis(mean), direction = mean.normalized();
+  const Eigen::Vector3d mean = mean_of(cameras, image_up), direction = mean.normalized();
+  Eigen::Vector3d axis = nearest_axis(mean);
   if (mean.norm() < 0.6 || angle_between(mean, axis) > 40 * degree) return std::nullopt;
   // A row of cameras on their sides agrees too, but would then stand one above the other.
   if (spread(cameras, direction * direction.transpose()) > 0.6 * spread(cameras)) return std::nullopt;

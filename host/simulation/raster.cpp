@@ -111,7 +111,7 @@ void draw_mesh(const Mesh& mesh, const Camera& camera, cv::Mat& image, cv::Mat& 
   for (int y = 0; y < box.height; ++y) {
     cv::Vec3b* under = image.ptr<cv::Vec3b>(box.y + y) + box.x;
     for (int x = 0; x < box.width; ++x) {
-      const cv::Vec4b over = layer(y, x);
+      const cv::Vec4b& over = layer(y, x);
       if (over[3] == 0) continue;
       for (int channel = 0; channel < 3; ++channel) {
         under[x][channel] = over[channel] + under[x][channel] * (255 - over[3]) / 255;
