@@ -26,7 +26,11 @@ FilterSettings filter_settings(const BodyTrackerSettings& settings) {
 Eigen::MatrixXf basis_for(const Anatomy& anatomy, const Observations& seen, const Plan& plan) {
   const auto scale = plan.sd.matrix().asDiagonal();
   if (plan.slack == infinity) return scale;
-  Eigen::MatrixXf precision = scale * steepness(anatomy, seen, plan.start, plan.sd) * scale / plan.slack;
+  // Further cameras steepen the cost, but the body moves as far as before.
+  constexpr float usual_views = 4;
+  const float views = std::ssize(seen) - std::ranges::count_if(seen, &Observation::is_empty);
+  const float slack = plan.slack * std::max(1.0F, views / usual_views);
+  Eigen::MatrixXf precision = scale * steepness(anatomy, seen, plan.start, plan.sd) * scale / slack;
   precision.diagonal().array() += 1;
   // Factored from the last field to the first, its inverse is the lower factor of the covariance.
   const Eigen::LLT<Eigen::MatrixXf> reversed(precision.reverse());

@@ -39,6 +39,16 @@ TEST_F(KeypointsOfAWholeRecording, ThatAreCleanDrawNoWarning) {
   EXPECT_THAT(result.motion.warnings, IsEmpty());
 }
 
+TEST_F(KeypointsOfAWholeRecording, FromSixteenCamerasKeepUpWithALunge) {
+  take = Take({.clip = {.first_frame = 100, .last_frame = 140},
+               .cameras = 16,
+               .width = 160,
+               .height = 120,
+               .seed = 23,
+               .keypoints = true});
+  for (const std::uint64_t seed : {1, 2, 3, 4}) EXPECT_LT(track({}, {.seed = seed}).errors.mean, close / 2) << seed;
+}
+
 TEST_F(KeypointsOfAWholeRecording, WithExchangedLegsGiveTheSameMotion) {
   const Result result = track([](std::size_t frame, std::vector<View>& views) {
     for (std::size_t c = 0; c < views.size(); ++c) {
