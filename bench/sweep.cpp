@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/stopwatch.hpp"
 #include "myriad/error.hpp"
 #include "myriad/filter_settings.hpp"
-#include "report/stopwatch.hpp"
 
 namespace myriad::bench {
 namespace {

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/stopwatch.hpp"
 #include "geometry/joint_error.hpp"
 #include "geometry/quantile.hpp"
 #include "myriad/body_tracker.hpp"
 #include "myriad/error.hpp"
 #include "myriad/filter_settings.hpp"
-#include "report/stopwatch.hpp"
 #include "simulation/studio.hpp"
 
 namespace myriad::bench {

@@ -1,7 +1,6 @@
 """The engine, the resampler and the Kalman filter, beside memory bandwidth and the peers that are installed."""
 
 import contextlib
-import json
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -69,11 +68,6 @@ def volatility(bench: Bench, count: int) -> Iterator[Row]:
     yield Row(work, "Python", whole / len(returns), peers=peers, figures={"particles": count})
     if count <= 10_000:
         yield Row(f"{work}, a call each", "Python", best_of(step_by_step) / len(returns), peers=peers)
-    if count in (100, 1_000_000):
-        np.savetxt(bench.folder / "returns.csv", returns, header="return", comments="")
-        (bench.folder / "config.json").write_text(json.dumps(settings | {"columns": {"readings": ["return"]}}))
-        seconds, _ = bench.job("filter", "config.json", "--data", "returns.csv")
-        yield Row(f"volatility, {len(returns):,} rows, {count:,} particles", "command", seconds, "the filter", whole)
 
 
 def resampling(count: int) -> Row:

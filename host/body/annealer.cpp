@@ -3,7 +3,7 @@
 #include <Eigen/Cholesky>
 
 #include "body/steepness.hpp"
-#include "report/stopwatch.hpp"
+#include "engine/stopwatch.hpp"
 
 namespace myriad::body {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/stopwatch.hpp"
 #include "myriad/view.hpp"
-#include "report/stopwatch.hpp"
 
 namespace myriad {
 

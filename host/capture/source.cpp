@@ -112,7 +112,7 @@ class NumberedFiles : public Source {
     if (picture.empty()) throw InputError({file}, "is cut off, damaged or not an image");
     if (!facts_.size.empty() && picture.size() != facts_.size)
       throw InputError({file}, fmt::format("is {} x {} pixels, unlike the first", picture.cols, picture.rows));
-    return picture;
+    return role_ == Role::mask ? whitened(picture) : picture;
   }
 
   Role role_;
@@ -150,7 +150,8 @@ void set_picture(View& view, Role role, const cv::Mat& picture) {
   }
   cv::Mat grey;
   cv::cvtColor(picture, grey, cv::COLOR_BGR2GRAY);
-  view.mask = whitened(grey);
+  cv::threshold(grey, grey, 1, 0, cv::THRESH_TOZERO);  // An empty frame's coding noise must not pass for labels.
+  view.mask = grey;
 }
 
 void settle_size(Camera& camera, const Input& input, cv::Size size) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "myriad/error.hpp"
 #include "options/log_window.hpp"
 
 namespace myriad {
@@ -30,7 +31,11 @@ class ReadAhead {
   double progress() const { return progress_; }
 
   /// Returns whether any scan was left.
-  bool stop() { return (reading_.valid() && !reading_.get().empty()) || !ready_.empty(); }
+  bool stop() try {
+    return (reading_.valid() && !reading_.get().empty()) || !ready_.empty();
+  } catch (const InputError&) {
+    return true;  // Damage that the run never reached must not cost its results.
+  }
 
  private:
   using Batch = std::deque<std::pair<LogEntry, double>>;  ///< Each scan with the log's progress.

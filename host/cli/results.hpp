@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "engine/stopwatch.hpp"
 #include "formats/output_folder.hpp"
 #include "myriad/backend.hpp"
 #include "report/page.hpp"
-#include "report/stopwatch.hpp"
 #include "settings/settings.hpp"
 
 namespace myriad {

@@ -71,10 +71,10 @@ class Run {
                  fmt::format("frame {}, {}", tally.tracked, to_string(estimate.status)));
     }
     tally.loop_seconds = loop.seconds();
-    tally.dropped = capture_.feed().dropped();
     tally.fps = capture_.feed().fps();
     const bool is_cut_short = !is_live() && stop() && capture_.next();
     capture_.next([] { return true; });  // Brings the decoders to rest.
+    tally.dropped = capture_.feed().dropped();
     return is_cut_short;
   }
 

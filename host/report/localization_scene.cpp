@@ -166,8 +166,7 @@ void LocalizationScene::draw_ellipse(cv::Mat& picture, const MapView& view) cons
 
 cv::Mat LocalizationScene::compose(const cv::Mat& near, const cv::Mat& whole, double seconds, const std::string& status,
                                    Colour colour, std::size_t particles) const {
-  cv::Mat frame(height, width, CV_8UC3);
-  frame.setTo(canvas::bgr(bar_colour));  // The constructor would fill it several times as slowly.
+  cv::Mat frame = canvas::blank({width, height}, bar_colour);
   near.copyTo(frame(near_panel));
   whole.copyTo(frame(whole_panel));
 

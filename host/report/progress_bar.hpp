@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <string_view>
 
-#include "report/stopwatch.hpp"
+#include "engine/stopwatch.hpp"
 
 namespace myriad {
 

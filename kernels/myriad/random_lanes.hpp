@@ -10,20 +10,22 @@ namespace myriad {
 
 /// The draws of a strip of particles, a row for each call that the model makes. A row is made whole when a batch first
 /// asks for it: in loops whose rounds do not wait for each other, and with no number left over.
-class NoiseRows {
+/// The type names its lanes, since one program may hold models built for different widths.
+template <class Batch>
+class NoiseRowsOf {
  public:
   static constexpr std::uint32_t strip = 256;
 
-  explicit NoiseRows(Noise noise) : noise_(noise) { names_.fill(UINT64_MAX); }
+  explicit NoiseRowsOf(Noise noise) : noise_(noise) { names_.fill(UINT64_MAX); }
 
   /// For the particles from `first` on, which must be a whole number of batches.
-  Lanes at(std::uint32_t first, std::uint32_t draw, bool is_normal) {
+  Batch at(std::uint32_t first, std::uint32_t draw, bool is_normal) {
     const std::uint32_t row = 2 * draw + is_normal, slot = draw % slots;
     if (const std::uint64_t name = std::uint64_t{first / strip} << 32 | row; names_[slot] != name) {
       names_[slot] = name;
       fill(rows_[slot], first / strip, row, is_normal);
     }
-    return Lanes::load_aligned(rows_[slot] + first % strip);
+    return Batch::load_aligned(rows_[slot] + first % strip);
   }
 
  private:
@@ -37,8 +39,8 @@ class NoiseRows {
       const auto bits = noise.for_lanes(index * quarter + i, row);
       for (std::uint32_t k = 0; k < 4; ++k) numbers[k * quarter + i] = to_unit(bits.v[k]);
     }
-    for (float* at = numbers; is_normal && at < numbers + half; at += Lanes::size) {
-      const Vec2<Lanes> both = to_normals(Lanes::load_aligned(at), Lanes::load_aligned(at + half));
+    for (float* at = numbers; is_normal && at < numbers + half; at += Batch::size) {
+      const Vec2<Batch> both = to_normals(Batch::load_aligned(at), Batch::load_aligned(at + half));
       both.x.store_aligned(at);
       both.y.store_aligned(at + half);
     }
@@ -46,8 +48,10 @@ class NoiseRows {
 
   Noise noise_;
   std::array<std::uint64_t, slots> names_;
-  alignas(Lanes) float rows_[slots][strip];
+  alignas(Batch) float rows_[slots][strip];
 };
+
+using NoiseRows = NoiseRowsOf<Lanes>;
 
 /// The same calls as `Random<float>`, for a particle on each lane from `first` on.
 template <>
