@@ -29,5 +29,5 @@ install(FILES ${PROJECT_BINARY_DIR}/myriad-config.cmake ${PROJECT_BINARY_DIR}/my
 install(DIRECTORY cmake/cuda_objects DESTINATION ${package})
 if(MYRIAD_WITH_CUDA)
   # For projects that have no CUDA toolkit. NVIDIA's licence lists it as distributable.
-  install(FILES ${CUDA_cudart_static_LIBRARY} DESTINATION ${package})
+  install(FILES ${MYRIAD_CUDART} DESTINATION ${package})
 endif()

@@ -9,5 +9,5 @@ target_link_libraries(myriad_engine PUBLIC myriad_base myriad::random123 myriad:
 # An installed copy settles these for each project that uses it.
 target_compile_definitions(myriad_engine PUBLIC $<BUILD_INTERFACE:MYRIAD_CUDA=$<BOOL:${MYRIAD_WITH_CUDA}>>)
 if(MYRIAD_WITH_CUDA)
-  target_link_libraries(myriad_engine PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)
+  target_link_libraries(myriad_engine PRIVATE $<BUILD_INTERFACE:${MYRIAD_CUDART}> Threads::Threads ${CMAKE_DL_LIBS} rt)
 endif()
